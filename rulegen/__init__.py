@@ -1,0 +1,35 @@
+"""Diagnostic IF-THEN rules, learned from medical records."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rulegen.database import Database
+    from rulegen.errors import RulegenError
+    from rulegen.learning import learn
+    from rulegen.rulebase import RuleBase
+    from rulegen.rules.diagnosis import Diagnosis
+    from rulegen.rules.rule import Condition, Rule
+
+__all__ = ["Condition", "Database", "Diagnosis", "Rule", "RuleBase", "RulegenError", "learn"]
+
+# Imported on first use: pandas and numba take longer to load than a diagnosis takes to make.
+_HOMES = {
+    "Condition": "rules.rule",
+    "Database": "database",
+    "Diagnosis": "rules.diagnosis",
+    "Rule": "rules.rule",
+    "RuleBase": "rulebase",
+    "RulegenError": "errors",
+    "learn": "learning",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rulegen' has no attribute {name!r}")
+    return getattr(import_module(f"rulegen.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,154 @@
+"""The growth loop, and the sharing of its work among threads.
+
+A *pile* is a stack of nodes that wait to be split. Their cases lie side by side in the pile's arrays, the top
+node's last, so that its children can take its place and, when fractions multiply them, the room behind it.
+"""
+
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from typing import NamedTuple
+
+import numpy as np
+
+from rulegen.compiler import kernel, thread_count
+from rulegen.induction.measures import EPSILON, exceeds, weigh_classes, xlogx_table
+from rulegen.induction.partition import Deal, copy, deal_cases, deal_list, new_deal, plan, takes_cases
+from rulegen.induction.search import Search, best_attribute, new_search
+from rulegen.induction.table import CASE, Integers, Records, Table, Training
+from rulegen.language import Message
+from rulegen.notices import progress
+from rulegen.tree import LEAF
+
+GROWN = np.dtype(
+    [(name, "i8") for name in ("parent", "branch", "attribute", "below", "above")]
+    + [("weight", "f8"), ("errors", "f8")]
+)
+"""A node that holds cases. Parents come before their children; the order otherwise depends on timing."""
+
+_WAITING = np.dtype([(name, "i8") for name in ("parent", "branch", "start", "end")])
+
+# A turn ends after this much work, to let idle threads take a share and Ctrl-C get through.
+_CELLS_A_TURN = 4_000_000
+_NODES_A_TURN = 8192
+
+
+class _Pile(NamedTuple):
+    waiting: Records
+    cases: Records
+    lists: Integers
+    limit: int  # where the pile's room ends; another pile may own the rest of the arrays
+
+
+class _Workspace(NamedTuple):
+    search: Search
+    deal: Deal
+    cases: Records
+    entries: Integers
+
+
+def grow(training: Training, lists: Integers, min_cases: float, pool: Executor) -> Records:
+    """Split until no node can be split. A node's split depends on its cases alone, never on the thread."""
+    table, rows = training.table, len(training.cases)
+    room = lists.shape[1]
+    cases = np.empty(room, CASE)
+    cases[:rows] = training.cases
+    xlogx = xlogx_table(rows)
+
+    def take_turn(pile: _Pile, workspace: _Workspace | None) -> tuple[Records, _Pile, _Workspace | None]:
+        if workspace is None:
+            size = pile.limit - pile.waiting[0]["start"]
+            search = new_search(table, min_cases, xlogx)
+            workspace = _Workspace(search, new_deal(table, size), np.empty(size, CASE), np.empty(size, np.int64))
+        waiting = np.empty(len(pile.waiting) + len(workspace.deal.known) + _NODES_A_TURN, _WAITING)
+        waiting[: len(pile.waiting)] = pile.waiting
+        nodes = np.empty(_NODES_A_TURN, GROWN)
+        height, grown, needed = _grow(table, pile._replace(waiting=waiting), len(pile.waiting), workspace, nodes)
+        pile = pile._replace(waiting=waiting[:height])
+        if needed:
+            return nodes[:grown], _moved(pile, needed), None
+        return nodes[:grown], pile, workspace
+
+    chunks: list[Records] = []
+    count, finished = 0, 0.0
+    root = _Pile(np.array([(0, 0, 0, rows)], _WAITING), cases, lists, room)
+    running = {pool.submit(take_turn, root, None)}
+    while running:
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        for turn in done:
+            nodes, pile, workspace = turn.result()
+            for parents in nodes["parent"], pile.waiting["parent"]:
+                parents[parents < 0] = count + ~parents[parents < 0]
+            chunks.append(nodes)
+            count += len(nodes)
+            finished += nodes["weight"][nodes["attribute"] == LEAF].sum()
+            if len(pile.waiting) > 1 and len(running) + len(done) < thread_count():
+                lower, pile = _halves(pile)
+                running.add(pool.submit(take_turn, lower, None))
+            if len(pile.waiting):
+                running.add(pool.submit(take_turn, pile, workspace))
+        progress.info(Message("Growing the tree: {share:.0%}", share=finished / rows))
+    return np.concatenate(chunks)
+
+
+def _halves(pile: _Pile) -> tuple[_Pile, _Pile]:
+    starts = pile.waiting["start"]
+    middle = 1 + np.abs(starts[1:] - (starts[0] + pile.waiting[-1]["end"]) / 2).argmin()
+    lower = pile._replace(waiting=pile.waiting[:middle], limit=int(starts[middle]))
+    return lower, pile._replace(waiting=pile.waiting[middle:])
+
+
+def _moved(pile: _Pile, needed: int) -> _Pile:
+    """The same pile in arrays of its own, with room beyond position `needed`."""
+    start, end = pile.waiting[0]["start"], pile.waiting[-1]["end"]
+    room = int(2 * (needed - start))
+    cases, lists = np.empty(room, CASE), np.empty((len(pile.lists), room), np.int64)
+    cases[: end - start], lists[:, : end - start] = pile.cases[start:end], pile.lists[:, start:end]
+    pile.waiting["start"] -= start
+    pile.waiting["end"] -= start
+    return _Pile(pile.waiting, cases, lists, room)
+
+
+@kernel
+def _grow(table: Table, pile: _Pile, height: int, workspace: _Workspace, nodes: Records) -> tuple[int, int, int]:
+    """Take one turn. Return the pile's height, the nodes written, and the room needed if it ran out.
+
+    A parent written in this turn is named by the complement of its place in `nodes`.
+    """
+    search, deal = workspace.search, workspace.deal
+    grown = cells = 0
+    while height and grown < len(nodes) and cells < _CELLS_A_TURN and height + len(deal.known) < len(pile.waiting):
+        top, node = pile.waiting[height - 1], nodes[grown]
+        start, end = top.start, top.end
+        cases = pile.cases[start:end]
+        node.parent, node.branch, node.attribute = top.parent, top.branch, LEAF
+        node.weight, node.errors = weigh_classes(cases, search.by_class)
+        if node.errors >= EPSILON and not exceeds(2 * search.scorer.min_cases, node.weight):
+            node.attribute = best_attribute(table, cases, pile.lists, start, node.weight, search)
+            cells += len(cases) * len(table.values)
+
+        branches = 0
+        if node.attribute != LEAF:
+            node.below, node.above = (
+                search.candidates[node.attribute].below,
+                search.candidates[node.attribute].above,
+            )
+            branches, size = (
+                table.branches[node.attribute],
+                plan(table, node.attribute, node.below, cases, deal),
+            )
+            if start + size > pile.limit:
+                return height, grown, start + size
+            deal_cases(cases, branches, deal, workspace.cases)
+            copy(workspace.cases[:size], pile.cases[start:])
+            for column in range(len(pile.lists)):
+                deal_list(pile.lists[column][start:end], branches, deal, workspace.entries)
+                copy(workspace.entries[:size], pile.lists[column][start:])
+
+        height -= 1
+        for branch in range(1, branches + 1):
+            if takes_cases(deal, branch):
+                child = pile.waiting[height]
+                child.parent, child.branch = ~grown, branch - 1
+                child.start, child.end = start + deal.start[branch], start + deal.end[branch]
+                height += 1
+        grown += 1
+    return height, grown, 0

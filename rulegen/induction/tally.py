@@ -1,0 +1,85 @@
+"""From a skeleton to the finished tree, by counting the cases that reach each node."""
+
+import numpy as np
+
+from rulegen.compiler import kernel
+from rulegen.induction.descent import Descent, descend, new_descent, with_room
+from rulegen.induction.measures import weigh_classes
+from rulegen.induction.skeleton import branch_counts
+from rulegen.induction.table import Floats, Records, Table, Training
+from rulegen.tree import LEAF, Tree
+
+_VISIT = np.dtype([("node", "i8"), ("parent", "i8")])
+_EMPTY = -1
+"""Stands for all the branches of a node that no case took. They share one leaf, the node's last."""
+
+_CELLS_A_TURN = 200_000
+
+
+def tally(skeleton: Records, training: Training) -> Tree:
+    table = training.table
+    visits, class_cases = _visit_all(table, skeleton, training.cases)
+    node, parent = visits["node"], visits["parent"]
+    attribute = np.where(node == _EMPTY, LEAF, skeleton["attribute"][node]).astype(np.int64)
+
+    branches = branch_counts(table, attribute)
+    first_route = np.append(0, np.cumsum(branches))
+    empty_child = np.zeros(len(node), np.int64)
+    empty_child[parent[node == _EMPTY]] = np.flatnonzero(node == _EMPTY)
+    routes = np.repeat(empty_child, branches)
+    children = np.flatnonzero(node > 0)
+    branch = node[children] - skeleton["first_child"][node[parent[children]]]
+    routes[first_route[parent[children]] + branch] = children
+
+    threshold = np.full(len(node), np.nan)
+    for numeric, distinct in training.distinct.items():
+        tests = np.flatnonzero(attribute == numeric)
+        threshold[tests] = distinct[skeleton["cut"][node[tests]]] + 0.0  # -0.0 becomes 0.0
+    return Tree(attribute, threshold, first_route, routes, class_cases)
+
+
+def _visit_all(table: Table, skeleton: Records, cases: Records) -> tuple[Records, Floats]:
+    descent, height = new_descent(table, 0, cases), 1
+    visits: list[Records] = []
+    class_cases: list[Floats] = []
+    room, done = _CELLS_A_TURN // table.classes, 0
+    while height:
+        seen, counted = np.empty(room, _VISIT), np.empty((room, table.classes))
+        height, count = _visit(table, skeleton, descent, height, done, seen, counted)
+        descent = with_room(descent, height)
+        visits.append(seen[:count])
+        class_cases.append(counted[:count])
+        done += count
+    return np.concatenate(visits), np.concatenate(class_cases)
+
+
+@kernel
+def _visit(
+    table: Table,
+    skeleton: Records,
+    descent: Descent,
+    height: int,
+    done: int,
+    visits: Records,
+    class_cases: Floats,
+) -> tuple[int, int]:
+    count = 0
+    while height and count < len(visits):
+        frame = descent.frames[height - 1]
+        visits[count].node, visits[count].parent = frame.node, frame.caller
+        weigh_classes(descent.cases[frame.start : frame.end], class_cases[count])
+        if frame.node == _EMPTY or skeleton[frame.node].attribute == LEAF:
+            height -= 1
+        else:
+            split = skeleton[frame.node]
+            pushed = descend(table, split, descent, frame, height, done + count, 0)
+            if not pushed:
+                break
+            # The node's own frame is left to stand for its empty branches, or to be passed over.
+            frame.node, frame.end, frame.caller = _EMPTY, frame.start, done + count
+            frame.step = pushed - height == table.branches[split.attribute]
+            height = pushed
+        count += 1
+        while height and descent.frames[height - 1].step:
+            height -= 1
+    return height, count

@@ -1,0 +1,52 @@
+"""Text for people. It is written in English where it arises, and translated when it is shown."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from string import Formatter
+from typing import Any
+
+LANGUAGES = ("en", "id")
+
+
+class Message:
+    """An English template and its fields. `{n:case/cases}` prints a count with the right noun."""
+
+    def __init__(self, template: str, /, **fields: object) -> None:
+        self.template = template
+        self.fields = fields
+
+    def render(self, lang: str = "en") -> str:
+        template = self.template if lang == "en" else translations(lang)[self.template]
+        return _Renderer(lang).vformat(template, (), self.fields)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        return f"Message({self.render()!r})"
+
+
+@cache
+def translations(lang: str) -> dict[str, str]:
+    return tomllib.loads(files("rulegen").joinpath(f"{lang}.toml").read_text(encoding="utf-8"))
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that a user's text cannot forge a line or drive a terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+class _Renderer(Formatter):
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Message):
+            return value.render(self.lang)
+        if isinstance(value, list | tuple):
+            return (format_spec or ", ").join(self.format_field(item, "") for item in value)
+        if "/" in format_spec:
+            one, many = format_spec.split("/")
+            return f"{value} {one if str(value) == '1' else many}"
+        return printable(format(value, format_spec))
