@@ -1,0 +1,52 @@
+"""Rules to a format."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache, partial
+from importlib.resources import files
+
+import jinja2
+
+from rulegen.errors import RulegenError, suggestion
+from rulegen.export.wording import ADVICE, KEYWORDS, heading, title
+from rulegen.language import Message
+from rulegen.rules.rule import Rule, written
+from rulegen.rules.ruleset import RuleSet
+from rulegen.schema import Origin
+
+
+def export(rules: RuleSet, origin: Origin | None, format: str, lang: str) -> str:
+    if format == "text":
+        return as_text(rules, rules.schema.target, lang, comments=[title(rules.schema, rules.tree, origin), ADVICE])
+    if format == "json":
+        return _json(rules, origin)
+    raise RulegenError("There is no format '{name}'. {hint}", name=format, hint=suggestion(format, ("text", "json")))
+
+
+def as_text(rules: Iterable[Rule], target: str, lang: str, comments: Iterable[Message] = ()) -> str:
+    return _template("rules.txt.jinja").render(
+        {name: word.render(lang).ljust(4) for name, word in KEYWORDS.items()},
+        comments=[comment.render(lang) for comment in comments],
+        rules=rules,
+        target=target,
+        heading=partial(heading, lang=lang),
+        written=written,
+    )
+
+
+@cache
+def _template(name: str) -> jinja2.Template:
+    source = files("rulegen.templates").joinpath(name).read_text(encoding="utf-8")
+    return jinja2.Environment(
+        trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
+    ).from_string(source)
+
+
+def _json(rules: RuleSet, origin: Origin | None) -> str:
+    document = {
+        **(asdict(origin) if origin else {"version": None}),
+        **asdict(rules.schema),
+        "rules": [{**vars(rule), "inherited": rule.inherited} for rule in rules],
+    }
+    return json.dumps(document, default=vars, ensure_ascii=False) + "\n"

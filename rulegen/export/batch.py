@@ -1,0 +1,49 @@
+"""A batch of diagnoses beside the patients' own columns."""
+
+import codecs
+import json
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+# A spreadsheet runs a cell that starts with one of these signs, unless it is a number or only signs.
+_FORMULA = r"^\s*[=+\-@]"
+_HARMLESS = r"^\s*([-+]+|[-+][0-9.,]+([eE][-+]?[0-9]+)?)\s*$"
+
+
+def beside(patients: pd.DataFrame, diagnoses: pd.DataFrame) -> pd.DataFrame:
+    """A result whose name the input already uses gets the prefix `rulegen_`."""
+    taken = {str(name).casefold() for name in patients.columns}
+
+    def free(name: str) -> str:
+        return free(f"rulegen_{name}") if name in taken else name
+
+    return pd.concat([patients, diagnoses.rename(columns=free)], axis=1)
+
+
+def as_records(frame: pd.DataFrame) -> bytes:
+    """A JSON list with an object for each row."""
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return (json.dumps(rows, ensure_ascii=False, default=str) + "\n").encode()
+
+
+def as_csv(frame: pd.DataFrame, for_spreadsheet: bool) -> bytes:
+    names = _inert(pa.array(frame.columns, pa.string())).to_pylist()
+    output = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(pa.table([_cells(frame[name]) for name in frame], names), output)
+    content = bytes(output.getvalue())
+    # Without the mark, Excel takes UTF-8 for the system's code page.
+    return codecs.BOM_UTF8 + content if for_spreadsheet and not content.isascii() else content
+
+
+def _cells(column: "pd.Series[Any]") -> Any:
+    return pa.array(column) if column.dtype.kind in "iuf" else _inert(pa.array(column.astype("str")))
+
+
+def _inert(texts: Any) -> Any:
+    """Put an apostrophe before text that would run as a formula."""
+    risky = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _HARMLESS))
+    return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts) if pc.any(risky).as_py() else texts

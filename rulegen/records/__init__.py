@@ -1,0 +1,1 @@
+"""Raw records to cases, and new patients read the same way."""

@@ -1,0 +1,1 @@
+"""The rule base, and the one matcher that applies it."""

@@ -1,0 +1,142 @@
+"""The diagnosis of many patients, by the compiled matcher."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from rulegen.compiler import inner, kernel, thread_pool
+from rulegen.language import Message
+from rulegen.notices import progress
+from rulegen.rules.diagnosis import note_of, status_of
+from rulegen.rules.matcher import Network, match, weigh
+from rulegen.rules.ruleset import RuleSet
+from rulegen.schema import Patients
+
+T = TypeVar("T")
+
+MOST_RULES_LISTED = 20
+"""A patient of whom little is known can fire every rule. A batch lists the heaviest, then `...`."""
+
+_CELLS_A_BLOCK = 500_000
+
+inner(match)
+inner(weigh)
+
+
+class _Answers(NamedTuple):
+    probabilities: NDArray[np.float64]
+    best: NDArray[np.int32]
+    weakness: NDArray[np.uint8]
+    unknown: NDArray[np.bool_]
+    fired: NDArray[np.int32]  # the patients' rule numbers, end to end; 0 stands for the unlisted
+    first_fired: NDArray[np.int32]
+
+
+def probabilities(rules: RuleSet, patients: Patients) -> pd.DataFrame:
+    blocks = _in_blocks(rules, patients, lambda answers: answers.probabilities)
+    return pd.DataFrame(np.concatenate(blocks), columns=list(rules.schema.classes), copy=False)
+
+
+def diagnose_all(rules: RuleSet, patients: Patients, lang: str) -> pd.DataFrame:
+    numbers = pa.array(["...", *map(str, range(1, len(rules) + 1))])
+
+    def summary(answers: _Answers) -> tuple[Any, ...]:
+        fired = pa.ListArray.from_arrays(answers.first_fired, numbers.take(answers.fired[: answers.first_fired[-1]]))
+        confidence = answers.probabilities[np.arange(len(answers.best)), answers.best]
+        return (
+            pc.binary_join(fired, ", "),
+            answers.best,
+            confidence,
+            answers.weakness,
+            np.packbits(answers.unknown, axis=1),
+        )
+
+    fired, *blocks = zip(*_in_blocks(rules, patients, summary), strict=True)
+    best, confidence, weakness, unknown = map(np.concatenate, blocks)
+    return pd.DataFrame(
+        {
+            "conclusion": _texts(rules.schema.classes, best),
+            "confidence": confidence,
+            "status": _texts([status_of(w) for w in range(weakness.max(initial=0) + 1)], weakness),
+            "rules": pd.array(pa.chunked_array(fired), dtype="str"),
+            "note": _notes(rules, patients, weakness, unknown, lang),
+        }
+    )
+
+
+def _texts(choices: Sequence[str], positions: NDArray[Any]) -> Any:
+    return pd.array(pa.array(choices, pa.large_string()).take(positions), dtype="str")
+
+
+def _notes(rules: RuleSet, patients: Patients, weakness: NDArray[Any], unknown: NDArray[Any], lang: str) -> Any:
+    """Write each different note once, however many patients share it."""
+    marks = [weakness, *unknown.T, *(which for which, _ in patients.remarks)]
+    noted = np.flatnonzero(np.logical_or.reduce(marks))
+    groups = pd.DataFrame({i: mark[noted] for i, mark in enumerate(marks)}).groupby(list(range(len(marks))))
+    position = np.zeros(len(patients), np.int64)
+    position[noted] = groups.ngroup() + 1
+    example = np.zeros(position.max(initial=0) + 1, np.int64)
+    example[position[noted]] = noted
+
+    names = np.array([attribute.name for attribute in rules.schema.attributes], object)
+    notes = [""]
+    for row in example[1:]:
+        remarks = [messages[which[row] - 1] for which, messages in patients.remarks if which[row]]
+        missed = names[np.unpackbits(unknown[row], count=len(names)).view(bool)].tolist()
+        notes.append(note_of(remarks, missed, weakness[row], lang))
+    return _texts(notes, position)
+
+
+def _in_blocks(rules: RuleSet, patients: Patients, keep: Callable[[_Answers], T]) -> list[T]:
+    network, attributes, classes = rules.network, len(patients.columns), len(rules.schema.classes)
+    step = max(_CELLS_A_BLOCK // (attributes + classes), 1)
+
+    def answer(start: int) -> T:
+        rows = min(step, len(patients) - start)
+        answers = _Answers(
+            probabilities=np.zeros((rows, classes)),
+            best=np.empty(rows, np.int32),
+            weakness=np.empty(rows, np.uint8),
+            unknown=np.zeros((rows, attributes), np.bool_),
+            fired=np.empty(rows * (MOST_RULES_LISTED + 1), np.int32),
+            first_fired=np.zeros(rows + 1, np.int32),
+        )
+        block = patients.block(start, start + rows)
+        _answer(network, block, np.empty(len(rules) + 1, np.int64), np.empty(len(rules) + 1), answers)
+        progress.info(Message("Diagnosing: {share:.0%}", share=start / max(len(patients), 1)))
+        return keep(answers)
+
+    with thread_pool() as pool:
+        return list(pool.map(answer, range(0, max(len(patients), 1), step)))
+
+
+@kernel
+def _answer(
+    network: Network, block: NDArray[Any], nodes: NDArray[Any], weights: NDArray[Any], answers: _Answers
+) -> None:
+    listed = 0
+    for row in range(block.shape[1]):
+        count, answers.weakness[row] = match(network, block[:, row], nodes, weights, answers.unknown[row])
+        answers.best[row] = weigh(network, nodes, weights, count, answers.probabilities[row])
+        for _ in range(count if count < MOST_RULES_LISTED else MOST_RULES_LISTED):
+            answers.fired[listed] = network.rule[_take_heaviest(nodes, weights, count)] + 1
+            listed += 1
+        if count > MOST_RULES_LISTED:
+            answers.fired[listed] = 0
+            listed += 1
+        answers.first_fired[row + 1] = listed
+
+
+@inner
+def _take_heaviest(nodes: NDArray[Any], weights: NDArray[Any], count: int) -> int:
+    best = 0
+    for i in range(1, count):
+        if weights[i] > weights[best] or (weights[i] == weights[best] and nodes[i] < nodes[best]):
+            best = i
+    weights[best] = -1.0
+    return int(nodes[best])

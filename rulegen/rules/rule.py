@@ -1,0 +1,63 @@
+"""A rule and its conditions, and how they are written."""
+
+import json
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+# Anything that could be mistaken for the notation around it.
+_NOTATION = re.compile(r'["{},=<>#]|^\s|\s$|^$|(^|\s)(in|AND|DAN)(\s|$)')
+
+
+@dataclass(frozen=True)
+class Condition:
+    attribute: str
+    op: str
+    value: str | float | tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{written(self.attribute)} {self.op} {written(self.value)}"
+
+
+@dataclass(frozen=True)
+class Rule:
+    number: int
+    conditions: tuple[Condition, ...]
+    conclusion: str
+    confidence: float
+    cases: float
+    errors: float
+
+    @property
+    def inherited(self) -> bool:
+        """No training case fits the rule. Its conclusion is that of the cases one test earlier."""
+        return self.cases == 0
+
+    @property
+    def clauses(self) -> list[str]:
+        """The conditions as text, with the two ends of a range joined: `30 < Umur <= 50`."""
+        clauses: list[str] = []
+        for before, condition in zip((None, *self.conditions), self.conditions, strict=False):
+            if before and before.attribute == condition.attribute:
+                clauses[-1] = f"{written(before.value)} < {condition}"
+            else:
+                clauses.append(str(condition))
+        return clauses
+
+    @property
+    def premise(self) -> str:
+        return " AND ".join(self.clauses) or "TRUE"
+
+
+@lru_cache(maxsize=65_536)
+def written(value: str | float | tuple[str, ...]) -> str:
+    """A name or value, exactly: a number reads back to the same bits, and awkward text is quoted."""
+    if isinstance(value, tuple):
+        return "{" + ", ".join(map(written, value)) + "}"
+    if isinstance(value, str):
+        if value.isprintable() and not _NOTATION.search(value):
+            return value
+        return '"' + "".join(json.dumps(c, ensure_ascii=not c.isprintable())[1:-1] for c in value) + '"'
+    plain = 1e-12 < abs(value) < 1e16
+    return (format(Decimal(repr(value)), "f") if plain else repr(value)).removesuffix(".0")
