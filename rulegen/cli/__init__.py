@@ -1,0 +1,39 @@
+"""The command line. It reads arguments, calls one use case, and shows the result."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+import click
+
+from rulegen.cli.commands import program
+from rulegen.cli.console import Console, language_of
+from rulegen.cli.usage import usage_message
+from rulegen.errors import RulegenError
+from rulegen.language import Message
+
+MISTAKE, INTERRUPTED = 2, 130
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command and return its exit status."""
+    with Console(language_of(arguments)) as console:
+        try:
+            program.main(arguments or ["--help"], "rulegen", standalone_mode=False, obj=console)
+        except RulegenError as error:
+            console.tell(Message("Error: {reason}", reason=error.message))
+            return MISTAKE
+        except click.UsageError as error:
+            console.tell(Message("Error: {reason}", reason=usage_message(error)))
+            return MISTAKE
+        except click.Abort:
+            console.tell(Message("Stopped."))
+            return INTERRUPTED
+    return 0

@@ -1,0 +1,189 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is instant."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+import rulegen
+from rulegen.cli.console import Console
+from rulegen.cli.usage import Program, common_options, json_option, language_option, option, setting_options
+from rulegen.errors import RulegenError
+from rulegen.language import Message
+
+_PATH = click.Path(path_type=Path, readable=False)
+_output_option = option("-o", "--output", type=_PATH, metavar="FILE", says=Message("Write to this file."))
+_version_option = option(
+    "--version", type=int, metavar="N", says=Message("Use this version instead of the active one.")
+)
+
+
+@click.group(
+    cls=Program,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    says=Message("Learn IF-THEN rules from medical records, and diagnose new patients with them."),
+    examples=("demo", "import rekam_medis.csv", "build", "diagnose Demam=Ya Trombosit=85", "build --help"),
+)
+@click.version_option(package_name="rulegen", message="%(prog)s %(version)s", hidden=True)
+@language_option
+def program() -> None:
+    pass
+
+
+@program.command(
+    says=Message("Run the whole flow on synthetic records."), examples=("demo", "demo --db demo.db --lang id")
+)
+@option("--db", metavar="FILE", says=Message("Keep the demo's database in this new file."))
+@language_option
+@json_option
+@click.pass_obj
+def demo(console: Console, db: str | None, as_json: bool) -> None:
+    from rulegen.cli import views
+    from rulegen.demo import PATIENT, build_demo
+
+    rules = build_demo(db)
+    untested = {name: value for name, value in PATIENT.items() if name != "Trombosit"}
+    diagnoses = [rules.diagnose(patient, console.lang) for patient in (PATIENT, untested)]
+    if as_json:
+        console.show(views.as_json({"synthetic": True, **views.build_summary(rules), "diagnoses": diagnoses}))
+    else:
+        console.show(views.demo_text(rules, PATIENT, diagnoses, console.lang))
+
+
+@program.command(
+    "import",
+    says=Message("Put a CSV file into Rekam_Medis, or into another table."),
+    examples=("import rekam_medis.csv", "import maret.csv --append", "import kasus.csv --table Kasus"),
+)
+@click.argument("file", type=_PATH)
+@option("--table", default="Rekam_Medis", metavar="NAME", says=Message("The table to fill. Default: Rekam_Medis."))
+@option("--append", is_flag=True, says=Message("Add to the rows that the table has."))
+@option("--replace", is_flag=True, says=Message("Discard the rows that the table has."))
+@common_options
+def import_file(console: Console, file: Path, table: str, append: bool, replace: bool, db: str, as_json: bool) -> None:
+    from rulegen.cli import views
+
+    rows = rulegen.Database(db).import_file(file, table, append=append, replace=replace)
+    done = Message("Imported {rows:row/rows} into {table}.", rows=rows, table=table)
+    console.show(views.as_json(done.fields) if as_json else views.lines([done], console.lang))
+
+
+@program.command(
+    says=Message("Learn rules from the cases and store them in Aturan, as a new version."),
+    examples=(
+        "build",
+        "build --target Penyakit --exclude Dokter",
+        "build --table Rekam_Medis --min-cases 10",
+    ),
+)
+@option(
+    "--table",
+    metavar="NAME",
+    says=Message("Learn from this table. Default: your own Kasus, else Rekam_Medis."),
+)
+@setting_options
+@option("--force", is_flag=True, says=Message("Discard changes that were made directly in Aturan."))
+@common_options
+def build(console: Console, db: str, as_json: bool, **settings: Any) -> None:
+    from rulegen.cli import views
+
+    rules = rulegen.Database(db).build(**settings)
+    console.show(views.as_json(views.build_summary(rules)) if as_json else views.build_text(rules, console.lang))
+
+
+@program.command(
+    "rules",
+    says=Message("Show the rules, or export them."),
+    examples=("rules", "rules --lang id -o aturan.txt", "rules --format json --version 2"),
+)
+@option("--format", metavar="[text|json]", says=Message("Default: text, or json for a file that ends in .json."))
+@_output_option
+@_version_option
+@common_options
+def show_rules(
+    console: Console, format: str | None, output: Path | None, version: int | None, db: str, as_json: bool
+) -> None:
+    _protect(output, db)
+    format = format or ("json" if as_json or _is_json(output) else "text")
+    _deliver(console, rulegen.Database(db).rules(version).export(format, console.lang).encode(), output)
+
+
+@program.command(
+    says=Message("Diagnose one patient, or every row of a file or a table."),
+    examples=(
+        "diagnose Umur=34 Demam=Ya Suhu=38,5",
+        "diagnose --file pasien.csv -o hasil.csv",
+        "diagnose --table Antrean --json",
+    ),
+)
+@click.argument("findings", metavar="[NAME=VALUE]...", nargs=-1)
+@option("--file", type=_PATH, metavar="FILE", says=Message("A CSV file with a row for each patient."))
+@option("--table", metavar="NAME", says=Message("A table or view with a row for each patient."))
+@_output_option
+@_version_option
+@common_options
+def diagnose(
+    console: Console,
+    findings: tuple[str, ...],
+    file: Path | None,
+    table: str | None,
+    output: Path | None,
+    version: int | None,
+    db: str,
+    as_json: bool,
+) -> None:
+    from rulegen.cli import views
+
+    if sum(map(bool, (findings, file, table))) != 1:
+        raise RulegenError("Give one of these: a patient's findings as NAME=VALUE, or --file, or --table.")
+    _protect(output, db, file)
+    as_json = as_json or _is_json(output)
+    database = rulegen.Database(db)
+    rules = database.rules(version)
+    if findings:
+        diagnosis = rules.diagnose(_patient(findings), console.lang)
+        text = views.as_json(diagnosis) if as_json else views.diagnosis_text(rules, diagnosis, console.lang)
+        _deliver(console, text.encode(), output)
+        return
+    from rulegen.export.batch import as_csv, as_records, beside
+    from rulegen.records.csvfile import read_csv
+
+    patients = read_csv(file) if file else database.read_table(str(table))
+    result = beside(patients, rules.diagnose_all(patients, console.lang))
+    _deliver(console, as_records(result) if as_json else as_csv(result, for_spreadsheet=output is not None), output)
+
+
+def _patient(findings: tuple[str, ...]) -> dict[str, str]:
+    patient = {}
+    for finding in findings:
+        name, equals, value = finding.partition("=")
+        if not equals:
+            raise RulegenError(
+                "'{finding}' is not NAME=VALUE. "
+                'Put quotation marks around a finding with spaces, as in "Jenis Kelamin=L".',
+                finding=finding,
+            )
+        if name in patient:
+            raise RulegenError("{name} is given twice. Give it once.", name=name)
+        patient[name] = value
+    return patient
+
+
+def _is_json(output: Path | None) -> bool:
+    return output is not None and output.suffix.lower() == ".json"
+
+
+def _protect(output: Path | None, *inputs: str | Path | None) -> None:
+    if output and output.exists() and any(path and os.path.exists(path) and output.samefile(path) for path in inputs):
+        raise RulegenError("{path} is being read, and would be lost. Give -o another name.", path=output)
+
+
+def _deliver(console: Console, content: bytes, output: Path | None) -> None:
+    if output is None:
+        console.show(content)
+        return
+    from rulegen.export.files import write_file
+
+    write_file(output, content)
+    console.tell(Message("Wrote {path}.", path=output))

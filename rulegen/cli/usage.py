@@ -1,0 +1,122 @@
+"""Options that commands share, and help and usage mistakes in the user's language."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from rulegen.errors import RulegenError, suggestion
+from rulegen.language import LANGUAGES, Message
+from rulegen.settings import RUBRICS, Settings
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Option(click.Option):
+    def __init__(self, *arguments: Any, says: Message, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.says = says
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        self.help = self.says.render(ctx.obj.lang)
+        return super().get_help_record(ctx)
+
+
+class Command(click.Command):
+    def __init__(self, *arguments: Any, says: Message, examples: tuple[str, ...], **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.says, self.examples = says, examples
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_paragraph()
+        formatter.write_text(self.says.render(ctx.obj.lang))
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section(Message("Options").render(ctx.obj.lang)):
+            formatter.write_dl([record for p in self.params if (record := p.get_help_record(ctx))])
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section(Message("Examples").render(ctx.obj.lang)):
+            formatter.write("".join(f"  rulegen {example}\n" for example in self.examples))
+
+
+class Program(Command, click.Group):
+    command_class = Command
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        commands = [(name, c.says) for name, c in self.commands.items() if isinstance(c, Command)]
+        with formatter.section(Message("Commands").render(ctx.obj.lang)):
+            formatter.write_dl([(name, says.render(ctx.obj.lang)) for name, says in commands])
+        super().format_options(ctx, formatter)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands and not ctx.resilient_parsing:
+            raise RulegenError(
+                "There is no command '{name}'. {hint}",
+                name=cmd_name,
+                hint=suggestion(cmd_name, self.commands),
+            )
+        return self.commands.get(cmd_name)
+
+
+def option(*names: str, says: Message, **keywords: Any) -> Decorator:
+    return click.option(*names, cls=Option, says=says, **keywords)
+
+
+language_option = option(
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    expose_value=False,
+    says=Message("Default: RULEGEN_LANG, else the system's language."),
+)
+database_option = option(
+    "--db",
+    metavar="FILE|URL",
+    envvar="RULEGEN_DB",
+    default="rulegen.db",
+    says=Message("A SQLite file or a database URL. Default: RULEGEN_DB, else rulegen.db."),
+)
+json_option = option("--json", "as_json", is_flag=True, says=Message("Print the result as JSON."))
+
+
+def common_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return database_option(language_option(json_option(click.pass_obj(command))))
+
+
+def setting_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for name, rubric in reversed(RUBRICS.items()):
+        flag, default, says = name.replace("_", "-"), getattr(Settings, name), rubric.help
+        if rubric.kind is bool:
+            command = option(f"--{flag}/--no-{flag}", default=default, says=says)(command)
+        elif rubric.kind is tuple:
+            says = Message("{help} Repeat the option, or put commas between them.", help=says)
+            command = option(f"--{flag}", multiple=True, metavar="NAME", says=says)(command)
+        else:
+            says = says if default is None else Message("{help} Default: {default}.", help=says, default=default)
+            kind = click.Choice(rubric.choices) if rubric.choices else rubric.kind
+            command = option(f"--{flag}", type=kind, says=says)(command)
+    return command
+
+
+def usage_message(error: click.UsageError) -> Message:
+    command = error.ctx.command_path if error.ctx else "rulegen"
+    return Message("{reason} See: {command} --help", reason=_reason(error), command=command)
+
+
+def _reason(error: click.UsageError) -> Message | str:
+    if isinstance(error, click.NoSuchOption) and error.ctx:
+        flags = [flag for parameter in error.ctx.command.params for flag in parameter.opts if flag.startswith("-")]
+        return Message(
+            "There is no option {name}. {hint}",
+            name=error.option_name,
+            hint=suggestion(error.option_name, flags),
+        )
+    if isinstance(error, click.MissingParameter) and error.param:
+        return Message("{name} is missing.", name=error.param.human_readable_name)
+    if isinstance(error, click.BadParameter) and error.param:
+        name, kind = error.param.opts[-1], error.param.type
+        if isinstance(kind, click.Choice):
+            return Message("{name} must be one of: {choices}.", name=name, choices=[f"'{c}'" for c in kind.choices])
+        if kind in (click.FLOAT, click.INT):
+            return Message("{name} must be a number, such as 2 or 0.25.", name=name)
+    return error.format_message()

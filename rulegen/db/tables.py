@@ -1,0 +1,65 @@
+"""rulegen's own tables as the newest migration leaves them."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.mysql import LONGTEXT
+
+from rulegen.db.ownership import as_typed
+
+metadata = sa.MetaData()
+_TEXT = sa.Text().with_variant(LONGTEXT(), "mysql", "mariadb")
+
+versions = sa.Table(
+    "rulegen_versions",
+    metadata,
+    sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("created_at", sa.DateTime, nullable=False),
+    sa.Column("source", _TEXT, nullable=False),
+    sa.Column("derived_from", _TEXT),
+    sa.Column("records_without_case", sa.Integer),
+    sa.Column("target", _TEXT, nullable=False),
+    sa.Column("classes", _TEXT, nullable=False),
+    sa.Column("settings", _TEXT, nullable=False),
+    sa.Column("recipe", _TEXT, nullable=False),
+)
+
+attributes = sa.Table(
+    "rulegen_attributes",
+    metadata,
+    sa.Column("version", sa.ForeignKey(versions.c.version), primary_key=True),
+    sa.Column("place", sa.Integer, primary_key=True),
+    sa.Column("name", _TEXT, nullable=False),
+    sa.Column("known_values", _TEXT),
+)
+
+nodes = sa.Table(
+    "rulegen_nodes",
+    metadata,
+    sa.Column("version", sa.ForeignKey(versions.c.version), primary_key=True),
+    sa.Column("node", sa.Integer, primary_key=True),
+    sa.Column("attribute", sa.Integer),
+    sa.Column("threshold", sa.Double),
+    sa.Column("children", _TEXT, nullable=False),
+    sa.Column("class_cases", _TEXT, nullable=False),
+    sa.Column("rule_number", sa.Integer),
+)
+
+active = sa.Table(
+    "rulegen_active",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("version", sa.ForeignKey(versions.c.version)),
+    sa.Column("aturan_digest", sa.String(64)),
+)
+
+aturan = sa.Table(
+    as_typed("Aturan"),
+    metadata,
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("premise", _TEXT, nullable=False),
+    sa.Column("conclusion", _TEXT, nullable=False),
+    sa.Column("confidence", sa.Double),
+    sa.Column("cases", sa.Double, nullable=False),
+    sa.Column("errors", sa.Double, nullable=False),
+    sa.Column("inherited", sa.Boolean, nullable=False),
+)

@@ -1,0 +1,150 @@
+"""Rule bases as rows. A version is written once and never changed; `Aturan` shows the active one."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import numpy as np
+import sqlalchemy as sa
+
+from rulegen.db import tables
+from rulegen.db.ownership import RULES, find_table, mark, mark_of
+from rulegen.db.rows import insert_rows
+from rulegen.errors import RulegenError
+from rulegen.records.recipe import Recipe
+from rulegen.rules.rule import Rule
+from rulegen.schema import Attribute, Origin, Schema
+from rulegen.settings import Settings
+from rulegen.tree import LEAF, Tree
+
+
+class Version(NamedTuple):
+    schema: Schema
+    tree: Tree
+    recipe: Recipe
+    settings: Settings
+    origin: Origin
+
+
+def active_version(connection: sa.Connection) -> int | None:
+    version: int | None = connection.scalar(sa.select(tables.active.c.version))
+    return version
+
+
+def next_version(connection: sa.Connection) -> int:
+    """Also makes other builds wait for this transaction."""
+    connection.execute(sa.select(tables.active).with_for_update())
+    newest = sa.select(tables.versions.c.version).order_by(tables.versions.c.version.desc()).limit(1)
+    return 1 + (connection.scalar(newest.with_for_update()) or 0)
+
+
+def save(connection: sa.Connection, version: Version) -> None:
+    schema, tree, recipe, settings, origin = version
+    connection.execute(
+        tables.versions.insert().values(
+            **asdict(origin),
+            created_at=datetime.now(UTC).replace(tzinfo=None),
+            target=schema.target,
+            classes=_json(schema.classes),
+            settings=_json(asdict(settings)),
+            recipe=_json(asdict(recipe)),
+        )
+    )
+    attributes = ((origin.version, i, a.name, a.values and _json(a.values)) for i, a in enumerate(schema.attributes))
+    _insert(connection, tables.attributes, attributes)
+    _insert(connection, tables.nodes, ((origin.version, *row) for row in _node_rows(tree, schema)))
+
+
+def load(connection: sa.Connection, number: int) -> Version:
+    def rows(table: sa.Table) -> list[Any]:
+        return list(connection.execute(table.select().where(table.c.version == number).order_by(*table.primary_key)))
+
+    newest = connection.scalar(sa.select(sa.func.max(tables.versions.c.version))) or 0
+    if number not in range(1, newest + 1):
+        raise RulegenError(
+            "There is no version {version}. The versions run from 1 to {last}.", version=number, last=newest
+        )
+    (row,) = rows(tables.versions)
+    attributes = (
+        Attribute(a.name, a.known_values and tuple(json.loads(a.known_values))) for a in rows(tables.attributes)
+    )
+    schema = Schema(tuple(attributes), row.target, tuple(json.loads(row.classes)))
+    return Version(
+        schema,
+        _tree(rows(tables.nodes), schema),
+        Recipe.of(json.loads(row.recipe)),
+        Settings.of(json.loads(row.settings)),
+        Origin(row.version, row.source, row.derived_from, row.records_without_case),
+    )
+
+
+def activate(connection: sa.Connection, number: int, rules: Iterable[Rule]) -> None:
+    rows = [(number, r.number, r.premise, r.conclusion, r.confidence, r.cases, r.errors, r.inherited) for r in rules]
+    if not find_table(connection, "Aturan"):  # Someone dropped it.
+        table = tables.aturan.to_metadata(sa.MetaData())
+        table.append_constraint(mark(RULES))
+        table.create(connection)
+    connection.execute(tables.aturan.delete())
+    _insert(connection, tables.aturan, rows)
+    connection.execute(tables.active.update().values(version=number, aturan_digest=_digest(rows)))
+
+
+def aturan_was_edited(connection: sa.Connection) -> bool:
+    name = find_table(connection, "Aturan")
+    if name is None or not mark_of(connection, name, RULES):
+        return False
+    rows = connection.execute(tables.aturan.select().order_by(tables.aturan.c.number))
+    return _digest(rows) != (connection.scalar(sa.select(tables.active.c.aturan_digest)) or _digest([]))
+
+
+def _digest(rows: Iterable[Iterable[Any]]) -> str:
+    return hashlib.sha256(json.dumps(list(map(tuple, rows)), default=str).encode()).hexdigest()
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _insert(connection: sa.Connection, table: sa.Table, rows: Iterable[tuple[Any, ...]]) -> None:
+    insert_rows(connection, table.name, table.columns.keys(), rows)
+
+
+def _node_rows(tree: Tree, schema: Schema) -> Iterator[tuple[Any, ...]]:
+    rule = 0
+    for node, (attribute, threshold) in enumerate(zip(tree.attribute.tolist(), tree.threshold.tolist(), strict=True)):
+        class_cases = {name: n for name, n in zip(schema.classes, tree.class_cases[node].tolist(), strict=True) if n}
+        if attribute == LEAF:
+            rule += 1
+            yield node, None, None, "[]", _json(class_cases), rule
+        else:
+            numeric = schema.attributes[attribute].values is None
+            yield (
+                node,
+                attribute,
+                threshold if numeric else None,
+                _json(tree.routes_of(node).tolist()),
+                _json(class_cases),
+                None,
+            )
+
+
+def _tree(rows: list[Any], schema: Schema) -> Tree:
+    _, _, attribute, threshold, children, counted, _ = zip(*rows, strict=True)
+    routes, counts = (json.loads(f"[{','.join(column)}]") for column in (children, counted))
+    label = {name: i for i, name in enumerate(schema.classes)}
+    class_cases = np.zeros((len(rows), len(label)))
+    cells = (
+        np.repeat(np.arange(len(rows)), list(map(len, counts))),
+        [label[name] for node in counts for name in node],
+    )
+    class_cases[cells] = [n for node in counts for n in node.values()]
+    return Tree(
+        attribute=np.array([LEAF if a is None else a for a in attribute], np.int64),
+        threshold=np.array(threshold, np.float64),
+        first_route=np.cumsum([0, *map(len, routes)]),
+        routes=np.array([child for node in routes for child in node], np.int64),
+        class_cases=class_cases,
+    )
