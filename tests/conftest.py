@@ -1,0 +1,88 @@
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import rulegen
+from rulegen.cli import run
+from rulegen.demo import synthetic_records
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+REFERENCE = Path(os.environ["RULEGEN_REFERENCE"]).resolve() if os.environ.get("RULEGEN_REFERENCE") else None
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled():
+    """Compile once, so that no test meets the notice about it."""
+    records = synthetic_records(50)
+    rulegen.learn(records).diagnose_all(records)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("RULEGEN_DB", raising=False)
+    monkeypatch.setenv("RULEGEN_LANG", "en")
+
+
+@pytest.fixture
+def reference():
+    if REFERENCE is None:
+        pytest.skip("RULEGEN_REFERENCE does not name the folder with J48's reference outputs")
+    return REFERENCE
+
+
+@pytest.fixture
+def records():
+    """Synthetic records, also saved as records.csv."""
+    frame = synthetic_records(200)
+    frame.to_csv("records.csv", index=False)
+    return frame
+
+
+@pytest.fixture
+def db(records):
+    """rulegen.db, with the records imported."""
+    database = rulegen.Database("rulegen.db")
+    database.import_file("records.csv")
+    return database
+
+
+@pytest.fixture
+def sql():
+    def execute(statement, *parameters):
+        with closing(sqlite3.connect("rulegen.db")) as connection, connection:
+            return connection.execute(statement, parameters).fetchall()
+
+    return execute
+
+
+@pytest.fixture
+def dump():
+    def everything():
+        with closing(sqlite3.connect("rulegen.db")) as connection:
+            return list(connection.iterdump())
+
+    return everything
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(*arguments):
+        capsys.readouterr()
+        status = run(arguments)
+        return Outcome(status, *capsys.readouterr())
+
+    return call

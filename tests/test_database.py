@@ -1,0 +1,214 @@
+import os
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from support import TARGET, assert_same_rules
+
+import rulegen
+from rulegen import RulegenError
+from rulegen.db import migrate, tables, versions
+from rulegen.schema import Origin
+
+
+def test_a_build_stores_the_rules_that_learn_gives(db, records, sql):
+    built = db.build()
+    assert_same_rules(built, rulegen.learn(records))
+    assert list(rulegen.Database("rulegen.db").rules()) == list(built)
+    assert sql("SELECT * FROM Aturan") == [
+        (1, r.number, r.premise, r.conclusion, r.confidence, r.cases, r.errors, r.inherited) for r in built
+    ]
+
+
+def test_each_build_is_a_new_version_and_aturan_holds_the_newest(db, sql):
+    first, second = db.build(), db.build(min_cases=30)
+    assert (first.version, second.version, db.rules().version) == (1, 2, 2)
+    assert sql("SELECT version, count(*) FROM Aturan GROUP BY version") == [(2, len(second))]
+    assert list(db.rules(version=1)) == list(first)
+    assert db.rules().settings.min_cases == 30
+    with pytest.raises(RulegenError, match="no version 3"):
+        db.rules(version=3)
+
+
+@pytest.mark.parametrize(
+    "location", ["sqlite:///other.db", "sqlite://", lambda: sa.create_engine("sqlite:///other.db")]
+)
+def test_a_url_or_an_engine(records, location):
+    db = rulegen.Database(location() if callable(location) else location)
+    db.import_file("records.csv")
+    assert list(db.build()) == list(db.rules())
+    db.engine.dispose()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="file modes are POSIX's")
+def test_only_the_owner_can_read_a_new_database(db):
+    assert stat.S_IMODE(os.stat("rulegen.db").st_mode) == 0o600
+
+
+def test_the_migrations_make_the_declared_tables(db):
+    scripts = ScriptDirectory(str(files("rulegen.migrations").joinpath("env.py").parent))
+    assert [script.revision for script in scripts.walk_revisions()] == list(reversed(migrate.REVISIONS))
+    with db.engine.connect() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": migrate.VERSION_TABLE})
+        differences = compare_metadata(context, tables.metadata)
+    assert [(kind, table.name) for kind, table in differences] == [("remove_table", "Rekam_Medis")]
+
+
+def test_a_database_from_a_newer_release_is_refused(db, sql, dump):
+    db.build()
+    sql("UPDATE rulegen_alembic_version SET version_num = '9999'")
+    before = dump()
+    for use in db.rules, db.build, lambda: db.import_file("records.csv", replace=True):
+        with pytest.raises(RulegenError, match="newer release"):
+            use()
+    assert dump() == before
+
+
+def test_a_foreign_aturan_is_left_alone(records, sql, dump):
+    sql("CREATE TABLE aturan AS SELECT 1 AS id, 'jika demam' AS isi")
+    records.to_sql("Kasus", "sqlite:///rulegen.db", index=False)
+    before = dump()
+    with pytest.raises(RulegenError, match="table aturan that rulegen did not make"):
+        rulegen.Database().build(force=True)
+    assert dump() == before
+
+
+def test_a_foreign_table_in_the_place_of_ours_is_left_alone(db, sql, dump):
+    db.build()
+    for table in "Aturan", "Rekam_Medis":
+        sql(f"CREATE TABLE copy AS SELECT * FROM {table}")
+        sql(f"DROP TABLE {table}")
+        sql(f"ALTER TABLE copy RENAME TO {table}")
+    before = dump()
+    with pytest.raises(RulegenError, match="did not make"):
+        db.build(force=True)
+    assert dump() == before
+    sql("DROP TABLE Aturan")
+    for mode in "replace", "append":
+        with pytest.raises(RulegenError, match="did not make the table Rekam_Medis"):
+            db.import_file("records.csv", **{mode: True})
+    assert len(db.build()) == len(sql("SELECT * FROM Aturan"))
+
+
+@pytest.mark.parametrize("edit", ["UPDATE Aturan SET conclusion = 'Campak' WHERE number = 1", "DELETE FROM Aturan"])
+def test_changes_in_aturan_are_not_overwritten_silently(db, sql, dump, caplog, edit):
+    built = db.build()
+    sql(edit)
+    before = dump()
+    with pytest.raises(RulegenError, match="--force"):
+        db.build()
+    assert dump() == before
+    assert list(db.rules()) == list(built)
+    assert "Aturan was changed by hand" in caplog.text
+    assert db.build(force=True).version == 2
+
+
+def test_a_build_that_fails_while_storing_changes_nothing(db, dump, monkeypatch):
+    db.build()
+    before, activate = dump(), versions.activate
+
+    def activate_and_stop(*arguments):
+        activate(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(versions, "activate", activate_and_stop)
+    with pytest.raises(KeyboardInterrupt):
+        db.build(min_cases=30)
+    assert dump() == before
+
+
+def test_builds_at_once_each_get_a_version(db, sql):
+    with ThreadPoolExecutor(4) as pool:
+        built = list(pool.map(lambda m: rulegen.Database().build(min_cases=m), range(2, 6)))
+    assert sorted(rules.version for rules in built) == [1, 2, 3, 4]
+    assert sql("SELECT DISTINCT version FROM Aturan") == [(4,)]
+
+
+def test_an_import_neither_replaces_nor_doubles_unasked(db, records, sql):
+    with pytest.raises(RulegenError, match="--append"):
+        db.import_file("records.csv")
+    records.head(5).rename(columns=str.lower).iloc[:, ::-1].to_csv("more.csv", index=False)
+    assert db.import_file("more.csv", append=True) == 5
+    stored = sql("SELECT * FROM Rekam_Medis")
+    assert (len(stored), stored[200:]) == (205, stored[:5])
+    db.import_file("more.csv", replace=True)
+    assert sql("SELECT count(*) FROM Rekam_Medis") == [(5,)]
+
+
+def test_a_refused_import_changes_nothing(db, records, dump):
+    before = dump()
+    records.rename(columns={"Suhu": "Suhuu"}).to_csv("other.csv", index=False)
+    with pytest.raises(RulegenError, match="Did you mean 'Suhu'"):
+        db.import_file("other.csv", append=True)
+    for table in "aturan", "rulegen_nodes":
+        with pytest.raises(RulegenError, match="cannot go into"):
+            db.import_file("other.csv", table, replace=True)
+    assert dump() == before
+
+
+def test_awkward_names_stay_names(records):
+    awkward = {"Suhu": 'Suhu "°C"); DROP TABLE x; --', "Demam": "order", "Batuk": "100% :b ?", "Umur": "No_Kasus"}
+    renamed = records.rename(columns=awkward)
+    renamed.to_csv("awkward.csv", index=False)
+    db = rulegen.Database()
+    db.import_file("awkward.csv")
+    db.import_file("awkward.csv", 'a "table".x')
+    for table in None, None, 'a "table".x':
+        assert_same_rules(db.build(table, keep="No_Kasus"), rulegen.learn(renamed, keep="No_Kasus"))
+
+
+def test_kasus_is_derived_afresh_and_holds_no_identity(db, sql, dump):
+    assert db.build().origin == Origin(1, "Kasus", "Rekam_Medis", 0)
+    assert not any("SINTETIS" in line for line in dump() if "Rekam_Medis" not in line.split("VALUES")[0])
+    sql(f"UPDATE Rekam_Medis SET {TARGET} = NULL WHERE rowid <= 3")
+    assert db.build().origin == Origin(2, "Kasus", "Rekam_Medis", 3)
+    assert sql("SELECT count(*), max(No_Kasus) FROM Kasus") == [(197, 197)]
+    assert db.build("Kasus", exclude="Umur").origin.derived_from == "Rekam_Medis"
+
+
+@pytest.mark.parametrize(
+    "edit", ["UPDATE Kasus SET Suhu = Suhu + 1e-9 WHERE No_Kasus = 7", "ALTER TABLE Kasus ADD Catatan"]
+)
+def test_a_derived_kasus_that_was_edited_is_the_users(db, sql, edit):
+    db.build()
+    sql(edit)
+    sql("DELETE FROM Rekam_Medis WHERE rowid > 100")
+    edited = sql("SELECT * FROM Kasus")
+    rules = db.build()
+    assert (rules.origin.derived_from, rules.tree.cases[0]) == (None, 200)
+    assert "No_Kasus" in rules.recipe.left_out
+    with pytest.raises(RulegenError, match="changed by hand"):
+        db.import_file("records.csv", "Kasus")
+    assert sql("SELECT * FROM Kasus") == edited
+
+
+@pytest.mark.parametrize("dropped", [[], ["No_RM", "Tanggal_Kunjungan"]], ids=["by identifier", "by values"])
+@pytest.mark.parametrize("imported", [True, False])
+def test_the_users_kasus_is_learned_from_and_never_overwritten(db, records, sql, dropped, imported):
+    cases = records.sample(150, random_state=0).drop(columns=dropped)
+    if imported:
+        cases.to_csv("cases.csv", index=False)
+        db.import_file("cases.csv", "Kasus")
+    else:
+        cases.to_sql("Kasus", db.engine, index=False)
+    before = sql("SELECT * FROM Kasus")
+    from_cases, from_records = db.build(), db.build(table="rekam_medis")
+    assert from_cases.origin == Origin(1, "Kasus", None, 50)
+    assert from_records.origin == Origin(2, "Rekam_Medis", None, None)
+    assert_same_rules(from_cases, rulegen.learn(cases))
+    assert_same_rules(from_records, rulegen.learn(records))
+    assert sql("SELECT * FROM Kasus") == before
+
+
+def test_a_hand_made_table_with_a_key_and_mixed_types_and_a_view_of_it(sql):
+    sql(f"CREATE TABLE KASUS (k INTEGER PRIMARY KEY, Suhu NUMERIC, Lahir DATE, {TARGET} VARCHAR(9))")
+    for i, temperature in enumerate([36, 36.125, "36,9", 39, "39,5", 40.0]):
+        sql("INSERT INTO KASUS VALUES (?, ?, '0000-00-00', ?)", 10 * i, temperature, "AB"[i // 3])
+    sql(f"CREATE VIEW ringkas AS SELECT Suhu, {TARGET} FROM KASUS")
+    for table in None, "ringkas":
+        assert [rule.premise for rule in rulegen.Database().build(table)] == ["Suhu <= 36.9", "Suhu > 36.9"]
