@@ -19,6 +19,10 @@ def test_encodings(encoding):
     assert read(CLEAN.encode(encoding)) == EXPECTED
 
 
+def test_valid_utf8_is_never_taken_for_a_code_page():
+    assert read("No,Suhu °C\n\x1b[31mA\x1b[0m,37\n")["Suhu °C"] == ["37"]
+
+
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_separators_and_line_ends(separator, line_end):

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import sqlalchemy as sa
 
-from rulegen.db.frames import create_table, drop_table, read_frame
+from rulegen.db.frames import read_frame, write_table
 from rulegen.db.ownership import DERIVED, find_table, mark, mark_of
 from rulegen.records.names import distinct_names
 from rulegen.schema import Cases
@@ -29,11 +29,8 @@ def store_derived(connection: sa.Connection, cases: Cases) -> None:
     """Write Kasus, unless it holds these cases already. The caller has made sure that it is not a user's."""
     frame, existing = _frame(cases), find_table(connection, CASES)
     digest = _digest(frame)
-    if existing and mark_of(connection, existing, DERIVED) == digest:
-        return
-    if existing:
-        drop_table(connection, existing)
-    create_table(connection, CASES, frame, mark(DERIVED, digest))
+    if not existing or mark_of(connection, existing, DERIVED) != digest:
+        write_table(connection, existing or CASES, frame, mark(DERIVED, digest))
 
 
 def _frame(cases: Cases) -> pd.DataFrame:

@@ -6,15 +6,15 @@ from itertools import chain
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 import sqlalchemy as sa
 
 from rulegen.db.ownership import as_typed
 from rulegen.db.rows import insert_rows
-from rulegen.records.frames import frame_of
+from rulegen.records.frames import ROWS_A_CHUNK, frame_of
 from rulegen.records.names import distinct_names
 
-_ROWS_A_FETCH = 5_000
+_ROWS_A_BLOCK = 5_000
+_DRAFT = "rulegen_draft"
 
 
 def column_names(connection: sa.Connection, table: str) -> list[str]:
@@ -28,27 +28,39 @@ def primary_key(connection: sa.Connection, table: str) -> list[str]:
 def read_frame(connection: sa.Connection, table: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
     """The cells as the driver gives them: a declared type is no promise of what a SQLite column holds."""
     names = columns or column_names(connection, table)
-    query: sa.Select[Any] = sa.select(*map(sa.column, names)).select_from(sa.table(table))
+    query = sa.select(*(sa.column(name, sa.types.NullType) for name in names)).select_from(sa.table(table))
     with closing(connection.execute(query)) as result:
-        chunks = iter(lambda: list(result.cursor.fetchmany(_ROWS_A_FETCH)), [])
+        chunks = iter(lambda: list(result.cursor.fetchmany(ROWS_A_CHUNK)), [])
         return frame_of(distinct_names(names), chain.from_iterable(chunks))
 
 
-def create_table(connection: sa.Connection, table: str, frame: pd.DataFrame, mark: sa.CheckConstraint) -> None:
+def write_table(connection: sa.Connection, table: str, frame: pd.DataFrame, mark: sa.CheckConstraint) -> None:
+    """Make the table, or replace it. The caller has made sure that it is ours."""
+    if connection.dialect.name not in ("mysql", "mariadb"):
+        _make_table(connection, table, frame, mark)
+        return
+    # MySQL commits at every DROP and CREATE, so the old table must outlive any failure of the new one.
+    _make_table(connection, _DRAFT, frame, mark)
+    quoted = connection.dialect.identifier_preparer.quote(table)
+    connection.exec_driver_sql(f"DROP TABLE IF EXISTS {quoted}", ())
+    connection.exec_driver_sql(f"RENAME TABLE {_DRAFT} TO {quoted}", ())
+
+
+def _make_table(connection: sa.Connection, name: str, frame: pd.DataFrame, mark: sa.CheckConstraint) -> None:
     types: dict[str, Any] = {"f": sa.Double, "i": sa.Integer}
-    columns = [sa.Column(name, types.get(frame[name].dtype.kind, sa.Text)) for name in map(str, frame)]
-    sa.Table(as_typed(table), sa.MetaData(), *columns, mark).create(connection)
-    append_frame(connection, table, frame)
+    columns = [sa.Column(column, types.get(frame[column].dtype.kind, sa.Text)) for column in map(str, frame)]
+    table = sa.Table(as_typed(name), sa.MetaData(), *columns, mark)
+    connection.execute(sa.schema.DropTable(table, if_exists=True))
+    table.create(connection)
+    append_frame(connection, name, frame)
 
 
 def append_frame(connection: sa.Connection, table: str, frame: pd.DataFrame) -> None:
     insert_rows(connection, as_typed(table), list(frame.columns), _rows(frame))
 
 
-def drop_table(connection: sa.Connection, table: str) -> None:
-    sa.Table(table, sa.MetaData()).drop(connection)
-
-
 def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    for batch in pa.Table.from_pandas(frame, preserve_index=False).to_batches(_ROWS_A_FETCH):
-        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+    columns = [column.array for _, column in frame.items()]
+    for start in range(0, len(frame), _ROWS_A_BLOCK):
+        cells = (column[start : start + _ROWS_A_BLOCK].to_numpy(object, na_value=None) for column in columns)
+        yield from zip(*(block.tolist() for block in cells), strict=True)

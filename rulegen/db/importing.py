@@ -4,7 +4,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from rulegen.db.derived import is_derived
-from rulegen.db.frames import append_frame, column_names, create_table, drop_table
+from rulegen.db.frames import append_frame, column_names, write_table
 from rulegen.db.ownership import DERIVED, IMPORTED, find_table, mark, mark_of
 from rulegen.errors import RulegenError, suggestion
 from rulegen.records.names import Names
@@ -14,10 +14,8 @@ def import_frame(connection: sa.Connection, frame: pd.DataFrame, table: str, app
     existing = find_table(connection, table)
     if existing and _keeps_its_rows(connection, existing, append, replace):
         append_frame(connection, existing, _renamed(frame, column_names(connection, existing), existing))
-        return
-    if existing:
-        drop_table(connection, existing)
-    create_table(connection, existing or table, frame, mark(IMPORTED))
+    else:
+        write_table(connection, existing or table, frame, mark(IMPORTED))
 
 
 def _keeps_its_rows(connection: sa.Connection, table: str, append: bool, replace: bool) -> bool:

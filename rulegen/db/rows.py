@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from rulegen.language import Message
 from rulegen.notices import progress
 
-_CELLS_A_STATEMENT = 200_000
+_CELLS_A_STATEMENT = 20_000
 
 
 def insert_rows(connection: sa.Connection, table: str, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 # A spreadsheet runs a cell that starts with one of these signs, unless it is a number or only signs.
-_FORMULA = r"^\s*[=+\-@]"
+_SIGNS = ["=", "+", "-", "@"]
 _HARMLESS = r"^\s*([-+]+|[-+][0-9.,]+([eE][-+]?[0-9]+)?)\s*$"
 
 
@@ -45,5 +45,8 @@ def _cells(column: "pd.Series[Any]") -> Any:
 
 def _inert(texts: Any) -> Any:
     """Put an apostrophe before text that would run as a formula."""
-    risky = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _HARMLESS))
-    return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts) if pc.any(risky).as_py() else texts
+    signed = pc.is_in(pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(texts), 0, 1), pa.array(_SIGNS, texts.type))
+    if not pc.any(signed).as_py():
+        return texts
+    risky = pc.and_not(signed, pc.match_substring_regex(texts, _HARMLESS))
+    return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)

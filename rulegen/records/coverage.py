@@ -2,8 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from rulegen.records.cells import value_key
+from rulegen.records.cells import cell_text, value_key
 from rulegen.records.columns import Column, columns_of
 from rulegen.records.names import Names
 from rulegen.records.recipe import Recipe
@@ -22,17 +23,21 @@ def records_without_case(records: pd.DataFrame, cases: pd.DataFrame) -> int:
     """Both frames have the same columns in the same order. A case accounts for one record at most."""
     group = np.zeros(len(records) + len(cases), np.int64)
     for record, case in zip(columns_of(records).values(), columns_of(cases).values(), strict=True):
-        codes, keys = pd.factorize(np.array([*_keys(record), *_keys(case), ""], object))
-        here, there, blank = codes[: len(record.distinct)], codes[len(record.distinct) : -1], codes[-1]
-        group = pd.factorize(group * len(keys) + np.append(record.spread(here, blank), case.spread(there, blank)))[0]
+        codes = _shared_codes(record, case)
+        here, there = np.split(codes, [len(record.distinct)])
+        group = pd.factorize(
+            group * (codes.max(initial=0) + 1) + np.append(record.spread(here, 0), case.spread(there, 0))
+        )[0]
     surplus = np.bincount(group, np.repeat([1, -1], [len(records), len(cases)]))
     return int(surplus[surplus > 0].sum())
 
 
-def _keys(column: Column) -> list[object]:
-    """What is equal when two cells say the same: `38,5` and 38.5, `Ya` and `YA`."""
-    numbers = column.numbers(".")
-    exact = np.abs(numbers) < 2**53
-    keys = numbers.astype(object)
-    keys[~exact] = [value_key(text) for text in Column(column.name, column.distinct[~exact].to_series()).texts]
-    return list(keys)
+def _shared_codes(*columns: Column) -> NDArray[np.int64]:
+    """A code for each distinct cell, equal where cells say the same, as `38,5` and 38.5 do. A blank is 0."""
+    numbers = [column.numbers(".") for column in columns]
+    is_text = [~(np.abs(column) < 2**53) for column in numbers]  # A float would round a longer ID.
+    texts = [cell for column, chosen in zip(columns, is_text, strict=True) for cell in column.distinct[chosen].tolist()]
+    text_codes = pd.factorize(np.array(["", *(value_key(cell_text(cell)) for cell in texts)], object))[0]
+    codes: NDArray[np.int64] = len(text_codes) + pd.factorize(np.concatenate(numbers))[0]
+    codes[np.concatenate(is_text)] = text_codes[1:]
+    return codes

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import pandas as pd
+from bs4 import UnicodeDammit
 
 from rulegen.errors import RulegenError
 from rulegen.language import Message
@@ -26,7 +26,9 @@ _ROWS_TO_JUDGE = 100
 def read_csv(path: Path) -> pd.DataFrame:
     text = _text(path)
     separator, width = _layout(text[:1_000_000])
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes 4 bytes a letter.
+    del text
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         header = _header(reader, width, path)
         frame = frame_of(distinct_names(header), _records(reader, header, path))
@@ -53,9 +55,9 @@ def _text(path: Path) -> str:
         raise RulegenError(
             "Cannot read {path}: {reason}. Check the name and the folder.", path=path, reason=error.strerror
         ) from None
-    match = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None or "\0" in (text := str(match)):
-        raise RulegenError("{path} is not a CSV file. In the spreadsheet, save it as CSV UTF-8.", path=path)
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise RulegenError("{path} is not a CSV file: it holds binary data. Save it as CSV UTF-8.", path=path)
     return text
 
 

@@ -10,13 +10,14 @@ import pyarrow as pa
 from rulegen.language import Message
 from rulegen.notices import progress
 
-_CELLS_A_CHUNK = 200_000
+ROWS_A_CHUNK = 500
+"""Few enough that their Python objects stay in the processor's cache."""
 
 
 def frame_of(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
     chunks: list[list[Any]] = [[] for _ in names]
     remaining, count = iter(rows), 0
-    while chunk := list(islice(remaining, 1 + _CELLS_A_CHUNK // len(names))):
+    while chunk := list(islice(remaining, ROWS_A_CHUNK)):
         for column, cells in zip(chunks, zip(*chunk, strict=True), strict=True):
             column.append(_array(cells))
         count += len(chunk)
@@ -39,5 +40,5 @@ def _joined(chunks: list[Any]) -> "pd.Series[Any]":
         cells = (chunk.to_pylist() if isinstance(chunk, pa.Array) else chunk for chunk in chunks)
         return pd.Series(list(chain.from_iterable(cells)), dtype=object)
     common = types.pop() if types else pa.string()
-    column = pa.chunked_array([chunk.cast(common) for chunk in chunks], common)
+    column = pa.chunked_array([chunk if chunk.type == common else chunk.cast(common) for chunk in chunks], common)
     return pd.Series(pd.arrays.ArrowExtensionArray(column))
