@@ -1,0 +1,50 @@
+"""The manual's examples run, and it leaves no command or option out."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from rulegen.cli.commands import program
+
+ROOT = Path(__file__).parent.parent
+
+
+def examples(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def sample_files(records):
+    for name in "rekam_medis.csv", "maret.csv", "pasien.csv":
+        shutil.copy("records.csv", name)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+def test_the_commands_run(cli, page):
+    lines = [line for block in examples(page, "sh") for line in block.splitlines() if line.startswith("rulegen ")]
+    assert lines
+    for line in lines:
+        assert cli(*shlex.split(line, comments=True)[1:]).status == 0, line
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_python_runs(page, capsys):
+    for block in examples(page, "python"):
+        exec(block, {})
+    assert capsys.readouterr().out
+
+
+def test_every_command_and_option_is_documented():
+    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    for name, command in program.commands.items():
+        assert f"## rulegen {name}" in manual
+        for flag in (flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")):
+            assert f"`{flag}" in manual
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = [block.strip() for block in examples("README.md", "sh") if "pytest" in block]
+    assert command in (ROOT / ".ci/run").read_text()
