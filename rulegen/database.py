@@ -35,12 +35,7 @@ class Database:
         return f"Database({shown(self.engine.url)!r})"
 
     def import_file(
-        self,
-        path: str | os.PathLike[str],
-        table: str = "Rekam_Medis",
-        *,
-        append: bool = False,
-        replace: bool = False,
+        self, path: str | os.PathLike[str], table: str = "Rekam_Medis", *, append: bool = False, replace: bool = False
     ) -> int:
         """Put a CSV file into a table, all or nothing. Return the number of rows."""
         from rulegen.db.importing import import_frame

@@ -29,16 +29,10 @@ _DISEASES = {
     "Gastroenteritis": _Disease(0.12, 20, {"Diare": 0.96, "Mual": 0.55, "Demam": 0.3}, {"Suhu": (37.2, 0.5)}),
     "Diabetes": _Disease(0.10, 55, {"Sering_Haus": 0.8}, {"Gula_Darah": (270, 50), "Sistolik": (128, 12)}),
     "DBD": _Disease(
-        0.09,
-        19,
-        {"Demam": 0.98, "Sakit_Kepala": 0.7, "Mual": 0.5},
-        {"Suhu": (39.1, 0.5), "Trombosit": (78, 22)},
+        0.09, 19, {"Demam": 0.98, "Sakit_Kepala": 0.7, "Mual": 0.5}, {"Suhu": (39.1, 0.5), "Trombosit": (78, 22)}
     ),
     "Tifoid": _Disease(
-        0.08,
-        22,
-        {"Demam": 0.97, "Mual": 0.6, "Sakit_Kepala": 0.6},
-        {"Suhu": (38.7, 0.5), "Trombosit": (205, 40)},
+        0.08, 22, {"Demam": 0.97, "Mual": 0.6, "Sakit_Kepala": 0.6}, {"Suhu": (38.7, 0.5), "Trombosit": (205, 40)}
     ),
 }
 _INCIDENTAL = 0.04

@@ -33,10 +33,7 @@ class Rubric(NamedTuple):
             if self.most == math.inf:
                 raise RulegenError("{name} must be a number, at least {least:g}.", name=name, least=self.least)
             raise RulegenError(
-                "{name} must be a number from {least:g} to {most:g}.",
-                name=name,
-                least=self.least,
-                most=self.most,
+                "{name} must be a number from {least:g} to {most:g}.", name=name, least=self.least, most=self.most
             )
         if self.choices and value not in self.choices:
             raise RulegenError("{name} must be one of: {choices}.", name=name, choices=[f"'{c}'" for c in self.choices])

@@ -71,17 +71,9 @@ def import_file(console: Console, file: Path, table: str, append: bool, replace:
 
 @program.command(
     says=Message("Learn rules from the cases and store them in Aturan, as a new version."),
-    examples=(
-        "build",
-        "build --target Penyakit --exclude Dokter",
-        "build --table Rekam_Medis --min-cases 10",
-    ),
+    examples=("build", "build --target Penyakit --exclude Dokter", "build --table Rekam_Medis --min-cases 10"),
 )
-@option(
-    "--table",
-    metavar="NAME",
-    says=Message("Learn from this table. Default: your own Kasus, else Rekam_Medis."),
-)
+@option("--table", metavar="NAME", says=Message("Learn from this table. Default: your own Kasus, else Rekam_Medis."))
 @setting_options
 @option("--force", is_flag=True, says=Message("Discard changes that were made directly in Aturan."))
 @common_options

@@ -52,9 +52,7 @@ class Program(Command, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.commands and not ctx.resilient_parsing:
             raise RulegenError(
-                "There is no command '{name}'. {hint}",
-                name=cmd_name,
-                hint=suggestion(cmd_name, self.commands),
+                "There is no command '{name}'. {hint}", name=cmd_name, hint=suggestion(cmd_name, self.commands)
             )
         return self.commands.get(cmd_name)
 
@@ -107,9 +105,7 @@ def _reason(error: click.UsageError) -> Message | str:
     if isinstance(error, click.NoSuchOption) and error.ctx:
         flags = [flag for parameter in error.ctx.command.params for flag in parameter.opts if flag.startswith("-")]
         return Message(
-            "There is no option {name}. {hint}",
-            name=error.option_name,
-            hint=suggestion(error.option_name, flags),
+            "There is no option {name}. {hint}", name=error.option_name, hint=suggestion(error.option_name, flags)
         )
     if isinstance(error, click.MissingParameter) and error.param:
         return Message("{name} is missing.", name=error.param.human_readable_name)

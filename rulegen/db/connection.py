@@ -60,8 +60,7 @@ def transaction(engine: sa.Engine, writes: bool) -> Iterator[sa.Connection]:
         if (file := _file(engine.url)) and not file.exists():
             if not writes:
                 raise RulegenError(
-                    "There is no database {database}. Check --db, or make it with: rulegen import FILE",
-                    database=file,
+                    "There is no database {database}. Check --db, or make it with: rulegen import FILE", database=file
                 )
             file.touch(0o600)
         with engine.connect() as connection:

@@ -32,8 +32,7 @@ def _keeps_its_rows(connection: sa.Connection, table: str, append: bool, replace
         )
     elif not (append or replace):
         raise RulegenError(
-            "{table} already has rows. Add to them with --append, or discard them with --replace.",
-            table=table,
+            "{table} already has rows. Add to them with --append, or discard them with --replace.", table=table
         )
     return append
 

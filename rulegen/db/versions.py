@@ -136,10 +136,7 @@ def _tree(rows: list[Any], schema: Schema) -> Tree:
     routes, counts = (json.loads(f"[{','.join(column)}]") for column in (children, counted))
     label = {name: i for i, name in enumerate(schema.classes)}
     class_cases = np.zeros((len(rows), len(label)))
-    cells = (
-        np.repeat(np.arange(len(rows)), list(map(len, counts))),
-        [label[name] for node in counts for name in node],
-    )
+    cells = (np.repeat(np.arange(len(rows)), list(map(len, counts))), [label[name] for node in counts for name in node])
     class_cases[cells] = [n for node in counts for n in node.values()]
     return Tree(
         attribute=np.array([LEAF if a is None else a for a in attribute], np.int64),

@@ -6,12 +6,7 @@ from rulegen.schema import Origin, Schema
 from rulegen.tree import Tree
 
 ADVICE = Message("These rules support a clinician's judgement. They do not replace it.")
-KEYWORDS = {
-    "if_": Message("IF"),
-    "and_": Message("AND"),
-    "then": Message("THEN"),
-    "anyone": Message("(any patient)"),
-}
+KEYWORDS = {"if_": Message("IF"), "and_": Message("AND"), "then": Message("THEN"), "anyone": Message("(any patient)")}
 
 
 def percent(probability: float) -> str:

@@ -166,10 +166,7 @@ def _sweep(
         label = label_of(entries[i])
         is_cut = (i >= first) & (rank_of(entries[i]) != rank_of(entries[i + 1]))
         if node.whole:  # Whole weights index the table directly, at a quarter of the cost.
-            here, there = (
-                scorer.left_count[label],
-                np.uint32(scorer.known_count[label] - scorer.left_count[label]),
-            )
+            here, there = (scorer.left_count[label], np.uint32(scorer.known_count[label] - scorer.left_count[label]))
             scorer.left_count[label] = here + 1
             terms += (table[here + 1] - table[here]) - (table[there] - table[np.uint32(there - 1)])
             left += 1

@@ -127,14 +127,8 @@ def _grow(table: Table, pile: _Pile, height: int, workspace: _Workspace, nodes: 
 
         branches = 0
         if node.attribute != LEAF:
-            node.below, node.above = (
-                search.candidates[node.attribute].below,
-                search.candidates[node.attribute].above,
-            )
-            branches, size = (
-                table.branches[node.attribute],
-                plan(table, node.attribute, node.below, cases, deal),
-            )
+            node.below, node.above = (search.candidates[node.attribute].below, search.candidates[node.attribute].above)
+            branches, size = (table.branches[node.attribute], plan(table, node.attribute, node.below, cases, deal))
             if start + size > pile.limit:
                 return height, grown, start + size
             deal_cases(cases, branches, deal, workspace.cases)

@@ -96,12 +96,7 @@ def _rank(labels: NDArray[np.uint16], column: Floats, ranks: Indices, entries: I
 
 @kernel
 def _rank_sorted(
-    keys: Floats,
-    order: Integers,
-    labels: NDArray[np.uint16],
-    ranks: Indices,
-    entries: Integers,
-    distinct: Floats,
+    keys: Floats, order: Integers, labels: NDArray[np.uint16], ranks: Indices, entries: Integers, distinct: Floats
 ) -> int:
     rank = 0
     previous = distinct[0] = -np.inf

@@ -55,13 +55,7 @@ def _visit_all(table: Table, skeleton: Records, cases: Records) -> tuple[Records
 
 @kernel
 def _visit(
-    table: Table,
-    skeleton: Records,
-    descent: Descent,
-    height: int,
-    done: int,
-    visits: Records,
-    class_cases: Floats,
+    table: Table, skeleton: Records, descent: Descent, height: int, done: int, visits: Records, class_cases: Floats
 ) -> tuple[int, int]:
     count = 0
     while height and count < len(visits):

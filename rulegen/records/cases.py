@@ -78,8 +78,7 @@ def _diagnoses(column: Column) -> tuple[tuple[str, ...], NDArray[Any]]:
         ).values()
     if not classes:
         raise RulegenError(
-            "No row has a diagnosis in {name}. Fill it in, or name another column with --target.",
-            name=column.name,
+            "No row has a diagnosis in {name}. Fill it in, or name another column with --target.", name=column.name
         )
     if len(classes) > MOST_CLASSES:
         raise RulegenError(

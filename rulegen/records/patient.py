@@ -97,8 +97,6 @@ class PatientReader:
         name = self.names.find(typed)
         if name is None:
             raise RulegenError(
-                "The rules know no attribute '{name}'. {hint}",
-                name=typed,
-                hint=suggestion(typed, self._place),
+                "The rules know no attribute '{name}'. {hint}", name=typed, hint=suggestion(typed, self._place)
             )
         return name
