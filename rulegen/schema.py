@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from rulegen.language import Message
 
+Floats = NDArray[np.float64]
+
 MISSING = -1
 """The code of a nominal value that is not known. An unknown number is NaN."""
 
@@ -68,7 +70,7 @@ class Patients:
     def __len__(self) -> int:
         return self.count
 
-    def block(self, start: int, end: int) -> NDArray[np.float64]:
+    def block(self, start: int, end: int) -> Floats:
         """Attribute by patient, with NaN for everything unknown."""
         block = np.empty((len(self.columns), end - start))
         for row, column in zip(block, self.columns, strict=True):

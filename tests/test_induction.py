@@ -36,6 +36,18 @@ def test_threads_and_raising_on_larger_tables_give_the_brute_force_tree(missing,
     assert raised > 5
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_fractions_for_many_branches_give_the_brute_force_tree(seed, monkeypatch):
+    monkeypatch.setattr(pruner, "_SMALLEST_PART", 10)
+    cases, rng = random_cases(seed, 400, 0.1).round(1), np.random.default_rng(seed)
+    village = cases[TARGET] + rng.choice(list("abcdefgh"), 400)
+    cases.insert(0, "Desa", village.where(rng.random(400) < 0.8, rng.permutation(village)).mask(rng.random(400) < 0.4))
+    for prune in True, False:
+        found = outline(rulegen.learn(cases, prune=prune))
+        assert "Desa" in {attribute for _, attribute, *_ in found}
+        assert_same_outline(found, Oracle(cases, TARGET, prune=prune).outline(), 1e-9)
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_row_order_changes_nothing(seed):
     cases = random_cases(seed)

@@ -11,7 +11,8 @@ import numpy as np
 
 from rulegen.compiler import inner
 from rulegen.induction.measures import EPSILON, exceeds, gain, gain_ratio, reaches, xlogx
-from rulegen.induction.table import Floats, Indices, Integers, Records, Table, label_of, position_of, rank_of
+from rulegen.induction.table import Indices, Integers, Records, Table, label_of, position_of, rank_of
+from rulegen.schema import Floats
 
 CANDIDATE = np.dtype([("gain", "f8"), ("ratio", "f8"), ("below", "i8"), ("above", "i8"), ("valid", "?")], align=True)
 """A numeric cut lies between the ranks `below` and `above`."""

@@ -7,16 +7,26 @@ import numpy as np
 from rulegen.compiler import inner
 from rulegen.induction.measures import reaches
 from rulegen.induction.partition import Deal, copy, deal_cases, new_deal, plan, takes_cases
-from rulegen.induction.table import CASE, Floats, Records, Table
+from rulegen.induction.table import CASE, Records, Table
+from rulegen.schema import Floats
 
 FRAME = np.dtype(
-    [(name, "i8") for name in ("node", "start", "end", "free", "caller", "step", "largest")]
-    + [(name, "f8") for name in ("weight", "as_leaf", "as_subtree", "returned")]
+    [
+        ("node", "i8"),
+        ("start", "i8"),  # of the node's cases
+        ("end", "i8"),
+        ("weight", "f8"),
+        ("free", "i8"),  # from here on, the array of cases is this frame's to use
+        ("caller", "i8"),  # the frame that pushed this one
+        ("to_deal", "i8"),  # the first branch that is still to be dealt; 0 on arrival
+        ("largest", "i8"),  # child
+        ("filled", "i8"),  # branches that took cases
+        ("task", "i8"),  # This and the rest are for the walker's own use. Children inherit `task`.
+        ("as_leaf", "f8"),
+        ("as_subtree", "f8"),
+        ("returned", "f8"),
+    ]
 )
-"""A node with its cases, `start` to `end`. From `free` on, the cases' array is the frame's to use."""
-
-CASES_A_TURN = 5_000_000
-"""A kernel returns after this much work, to let Ctrl-C through."""
 
 
 class Descent(NamedTuple):
@@ -41,7 +51,7 @@ def with_room(descent: Descent, height: int) -> Descent:
         frames = np.empty(2 * height + 16 * len(deal.known), FRAME)
         frames[:height] = descent.frames[:height]
     top = frames[max(height - 1, 0)]
-    needed = top["free"] + max(2 * (top["end"] - top["start"]), deal.start[0] + deal.known[0])
+    needed = top["free"] + 3 * (top["end"] - top["start"])  # The cases, and a round's fractions.
     if needed > len(cases):
         cases = np.empty(2 * needed, CASE)
         cases[: top["free"]] = descent.cases[: top["free"]]
@@ -49,28 +59,35 @@ def with_room(descent: Descent, height: int) -> Descent:
 
 
 @inner
-def descend(table: Table, split: Any, descent: Descent, frame: Any, height: int, caller: int, step: int) -> int:
-    """Push a frame for each branch that gets cases, the first on top. Return the height, or 0 if out of room."""
+def is_dealt(table: Table, split: Any, frame: Any) -> bool:
+    return bool(frame.to_deal > table.branches[split.attribute])
+
+
+@inner
+def descend(table: Table, split: Any, descent: Descent, height: int) -> int:
+    """Deal a round of the top frame and push its branches, the first on top. Return the height; 0 if out of room."""
     frames, deal = descent.frames, descent.deal
+    frame, caller = frames[height - 1], height - 1
     cases = descent.cases[frame.start : frame.end]
-    branches, size = table.branches[split.attribute], plan(table, split.attribute, split.cut, cases, deal)
-    if frame.free + size > len(descent.cases) or height + len(deal.known) > len(frames):
+    round_ = plan(table, split.attribute, split.cut, cases, frame.to_deal, deal)
+    if frame.free + round_.room > len(descent.cases) or height + len(deal.known) > len(frames):
         return 0
-    dealt = descent.cases[frame.free : frame.free + size]
-    deal_cases(cases, branches, deal, dealt)
-    start, free = frame.free, frame.free + size
+    dealt = descent.cases[frame.free : frame.free + round_.room]
+    deal_cases(cases, round_, deal, dealt)
+    start, free = frame.free, frame.free + round_.room
     if deal.known[0] == 0:  # The same cases in another order: they can share the parent's memory.
         copy(dealt, cases)
         start, free = frame.start, frame.free
 
-    heaviest = 0.0
-    for branch in range(1, branches + 1):
+    frame.to_deal, frame.filled, heaviest = round_.after, 0, 0.0
+    for branch in range(1, round_.branches + 1):
+        frame.filled += takes_cases(deal, branch)
         if reaches(deal.weight[branch], heaviest):
             heaviest, frame.largest = deal.weight[branch], split.first_child + branch - 1
-    for branch in range(branches, 0, -1):
+    for branch in range(round_.after - 1, round_.first - 1, -1):
         if takes_cases(deal, branch):
             child = frames[height]
-            child.node, child.caller, child.step = split.first_child + branch - 1, caller, step
+            child.node, child.caller, child.to_deal, child.task = split.first_child + branch - 1, caller, 0, frame.task
             child.start, child.end, child.free = start + deal.start[branch], start + deal.end[branch], free
             child.weight = deal.weight[branch]
             height += 1

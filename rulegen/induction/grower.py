@@ -5,11 +5,11 @@ node's last, so that its children can take its place and, when fractions multipl
 """
 
 from concurrent.futures import FIRST_COMPLETED, Executor, wait
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rulegen.compiler import kernel, thread_count
+from rulegen.compiler import inner, kernel, thread_count
 from rulegen.induction.measures import EPSILON, exceeds, weigh_classes, xlogx_table
 from rulegen.induction.partition import Deal, copy, deal_cases, deal_list, new_deal, plan, takes_cases
 from rulegen.induction.search import Search, best_attribute, new_search
@@ -24,7 +24,8 @@ GROWN = np.dtype(
 )
 """A node that holds cases. Parents come before their children; the order otherwise depends on timing."""
 
-_WAITING = np.dtype([(name, "i8") for name in ("parent", "branch", "start", "end")])
+_WAITING = np.dtype([(name, "i8") for name in ("parent", "branch", "start", "end", "attribute", "cut", "to_deal")])
+"""A node to split or, once it has a test, the children from branch `to_deal` on; `parent` is then the node."""
 
 # A turn ends after this much work, to let idle threads take a share and Ctrl-C get through.
 _CELLS_A_TURN = 4_000_000
@@ -69,7 +70,7 @@ def grow(training: Training, lists: Integers, min_cases: float, pool: Executor) 
 
     chunks: list[Records] = []
     count, finished = 0, 0.0
-    root = _Pile(np.array([(0, 0, 0, rows)], _WAITING), cases, lists, room)
+    root = _Pile(np.array([(0, 0, 0, rows, LEAF, 0, 0)], _WAITING), cases, lists, room)
     running = {pool.submit(take_turn, root, None)}
     while running:
         done, running = wait(running, return_when=FIRST_COMPLETED)
@@ -113,36 +114,59 @@ def _grow(table: Table, pile: _Pile, height: int, workspace: _Workspace, nodes: 
 
     A parent written in this turn is named by the complement of its place in `nodes`.
     """
-    search, deal = workspace.search, workspace.deal
     grown = cells = 0
-    while height and grown < len(nodes) and cells < _CELLS_A_TURN and height + len(deal.known) < len(pile.waiting):
-        top, node = pile.waiting[height - 1], nodes[grown]
-        start, end = top.start, top.end
-        cases = pile.cases[start:end]
-        node.parent, node.branch, node.attribute = top.parent, top.branch, LEAF
-        node.weight, node.errors = weigh_classes(cases, search.by_class)
-        if node.errors >= EPSILON and not exceeds(2 * search.scorer.min_cases, node.weight):
-            node.attribute = best_attribute(table, cases, pile.lists, start, node.weight, search)
-            cells += len(cases) * len(table.values)
-
-        branches = 0
-        if node.attribute != LEAF:
-            node.below, node.above = (search.candidates[node.attribute].below, search.candidates[node.attribute].above)
-            branches, size = (table.branches[node.attribute], plan(table, node.attribute, node.below, cases, deal))
-            if start + size > pile.limit:
-                return height, grown, start + size
-            deal_cases(cases, branches, deal, workspace.cases)
-            copy(workspace.cases[:size], pile.cases[start:])
-            for column in range(len(pile.lists)):
-                deal_list(pile.lists[column][start:end], branches, deal, workspace.entries)
-                copy(workspace.entries[:size], pile.lists[column][start:])
-
-        height -= 1
-        for branch in range(1, branches + 1):
-            if takes_cases(deal, branch):
-                child = pile.waiting[height]
-                child.parent, child.branch = ~grown, branch - 1
-                child.start, child.end = start + deal.start[branch], start + deal.end[branch]
-                height += 1
-        grown += 1
+    most = len(pile.waiting) - len(workspace.deal.known)
+    while 0 < height < most and grown < len(nodes) and cells < _CELLS_A_TURN:
+        top = pile.waiting[height - 1]
+        if top.attribute == LEAF:
+            node = nodes[grown]
+            _choose_test(table, pile, top, workspace.search, node)
+            top.parent, top.attribute, top.cut, top.to_deal = ~grown, node.attribute, node.below, 1
+            grown += 1
+            height -= node.attribute == LEAF
+        else:
+            cells += (top.end - top.start) * len(table.values)
+            height, needed = _deal_round(table, pile, height, workspace)
+            if needed:
+                return height, grown, needed
     return height, grown, 0
+
+
+@inner
+def _choose_test(table: Table, pile: _Pile, top: Any, search: Search, node: Any) -> None:
+    cases = pile.cases[top.start : top.end]
+    node.parent, node.branch, node.attribute = top.parent, top.branch, LEAF
+    node.weight, node.errors = weigh_classes(cases, search.by_class)
+    if node.errors >= EPSILON and not exceeds(2 * search.scorer.min_cases, node.weight):
+        node.attribute = best_attribute(table, cases, pile.lists, top.start, node.weight, search)
+    if node.attribute != LEAF:
+        best = search.candidates[node.attribute]
+        node.below, node.above = best.below, best.above
+
+
+@inner
+def _deal_round(table: Table, pile: _Pile, height: int, workspace: _Workspace) -> tuple[int, int]:
+    """Push children of the top node. Return the height, and the room needed if it ran out."""
+    top, deal = pile.waiting[height - 1], workspace.deal
+    parent, cases = top.parent, pile.cases[top.start : top.end]
+    round_ = plan(table, top.attribute, top.cut, cases, top.to_deal, deal)
+    is_last = round_.after > round_.branches
+    start = top.start if is_last else top.end
+    if start + round_.room > pile.limit:
+        return height, start + round_.room
+
+    deal_cases(cases, round_, deal, workspace.cases)
+    copy(workspace.cases[: round_.room], pile.cases[start:])
+    for column in range(len(pile.lists)):
+        deal_list(pile.lists[column][top.start : top.end], round_, deal, workspace.entries)
+        copy(workspace.entries[: round_.room], pile.lists[column][start:])
+
+    top.to_deal = round_.after
+    height -= is_last
+    for branch in range(round_.first, round_.after):
+        if takes_cases(deal, branch):
+            child = pile.waiting[height]
+            child.parent, child.branch, child.attribute = parent, branch - 1, LEAF
+            child.start, child.end = start + deal.start[branch], start + deal.end[branch]
+            height += 1
+    return height, 0

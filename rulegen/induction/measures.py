@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from rulegen.compiler import inner
-from rulegen.induction.table import Floats, Records
+from rulegen.induction.table import Records
+from rulegen.schema import Floats
 
 EPSILON = 1e-6
 """Weights and gains closer than this are equal, as in J48. Rounding then never decides a tie."""
@@ -49,6 +50,12 @@ def weigh_classes(cases: Records, by_class: Floats) -> tuple[float, float]:
         if exceeds(by_class[label], commonest):
             commonest = by_class[label]
     return weight, weight - commonest
+
+
+@inner
+def all_whole(cases: Records, weight: float) -> bool:
+    """No case is a fraction. This holds because no case weighs more than 1."""
+    return weight == len(cases)
 
 
 @inner

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulegen.compiler import inner, kernel, thread_count, thread_pool
-from rulegen.induction.descent import CASES_A_TURN, Descent, descend, new_descent, with_room
-from rulegen.induction.measures import pessimistic_errors, reaches, weigh_classes
+from rulegen.induction.descent import Descent, descend, is_dealt, new_descent, with_room
+from rulegen.induction.measures import all_whole, pessimistic_errors, reaches, weigh_classes
 from rulegen.induction.table import Records, Table, Training
 from rulegen.language import Message
 from rulegen.notices import progress
+from rulegen.schema import Floats
 from rulegen.tree import LEAF
 
-# What a frame does next. It prunes its subtree, or only estimates the subtree's errors on the frame's cases.
-_PRUNE, _ESTIMATE, _RETURN, _TRY_LARGEST, _DECIDE = range(5)
+# A frame's task: to prune its subtree, to decide once that is done, or only to estimate the subtree's errors.
+_PRUNE, _DECIDE, _ESTIMATE = range(3)
 
 _PRUNED = np.dtype([("errors", "f8"), ("cases", "i8")])
 """What pruning a node came to, and on how many cases (0 if any was a fraction).
@@ -25,9 +26,12 @@ Raising only ever adds cases to a node. So the same number of whole cases means 
 subtree need not be visited again.
 """
 
+# The children of a node go to other threads if it is large, and the nodes above it hold few enough copies.
 _PARTS_A_THREAD = 8
 _SMALLEST_PART = 5000
-_DEEPEST_PART = 40
+_MOST_COPIES = 8
+
+_CASES_A_TURN = 5_000_000
 
 
 class _Pruning(NamedTuple):
@@ -44,9 +48,9 @@ def prune(skeleton: Records, training: Training, confidence: float) -> None:
     part = max(_SMALLEST_PART, len(training.cases) // (_PARTS_A_THREAD * thread_count()))
     cores, ended = threading.Semaphore(thread_count()), threading.Event()
 
-    def errors_after_pruning(node: int, cases: Records, depth: int) -> float:
-        shared = len(cases) > part and depth < _DEEPEST_PART
+    def errors_after_pruning(node: int, cases: Records, held: int) -> float:
         descent, height = new_descent(table, node, cases), 1
+        shared = bool(descent.frames[0]["weight"] > part and held < _MOST_COPIES * len(training.cases))
         while height and not ended.is_set():
             with cores:
                 height, handed_over = _prune(table, pruning, descent, height, shared)
@@ -54,8 +58,9 @@ def prune(skeleton: Records, training: Training, confidence: float) -> None:
                 children = descent.frames[1:height]
                 parts = [descent.cases[child["start"] : child["end"]] for child in children]
                 with thread_pool() as pool:
-                    errors = pool.map(errors_after_pruning, children["node"], parts, repeat(depth + 1))
-                    descent.frames[0]["returned"], height = sum(reversed(list(errors))), 1
+                    errors = pool.map(errors_after_pruning, children["node"], parts, repeat(held + len(cases)))
+                    descent.frames[0]["returned"] += sum(errors)
+                height = 1
             descent = with_room(descent, height)
         return float(pruning.pruned[node]["errors"])
 
@@ -70,64 +75,62 @@ def prune(skeleton: Records, training: Training, confidence: float) -> None:
 @kernel
 def _prune(table: Table, pruning: _Pruning, descent: Descent, height: int, shared: bool) -> tuple[int, bool]:
     """Take one turn. Return the stack's height, and whether the caller is to prune the root's children."""
-    frames, skeleton = descent.frames, pruning.skeleton
-    work = 0
-    while height and work < CASES_A_TURN:
-        top = height - 1
-        frame = frames[top]
-        split, pruned, cases = (
-            skeleton[frame.node],
-            pruning.pruned[frame.node],
-            descent.cases[frame.start : frame.end],
-        )
-        step, errors = frame.step, np.nan
-        whole_cases = len(cases) if frame.weight == len(cases) else -1
-        if step <= _ESTIMATE and whole_cases == pruned.cases:
-            errors = pruned.errors
-        elif step <= _ESTIMATE:
-            work += len(cases)
-            if step == _PRUNE or split.attribute == LEAF:
-                weight, wrong = weigh_classes(cases, descent.by_class)
-                frame.as_leaf = pessimistic_errors(weight, wrong, pruning.confidence, pruning.z)
-            if split.attribute == LEAF:
-                errors = frame.as_leaf
-            else:
-                pushed = descend(table, split, descent, frame, height, top, step)
-                if not pushed:
-                    break
-                height, frame.returned = pushed, 0.0
-                frame.step = _RETURN if step == _ESTIMATE else _TRY_LARGEST
-                if shared and top == 0:
-                    return height, True
-        elif step == _TRY_LARGEST:
-            frame.as_subtree, frame.returned, frame.step = frame.returned, 0.0, _DECIDE
+    frames, work = descent.frames, 0
+    while height and work < _CASES_A_TURN:
+        frame = frames[height - 1]
+        split, cases = pruning.skeleton[frame.node], descent.cases[frame.start : frame.end]
+        errors = np.nan  # until the frame has its answer
+        if frame.to_deal == 0:
+            errors = _arrive(pruning, frame, cases, descent.by_class)
+        elif not is_dealt(table, split, frame):
+            pushed = descend(table, split, descent, height)
+            if not pushed:
+                break
+            if shared and height == 1:
+                return pushed, True
+            height, work = pushed, work + len(cases)
+        elif frame.task == _PRUNE:
+            frame.as_subtree, frame.returned, frame.task = frame.returned, 0.0, _DECIDE
             frames[height] = frame
-            frames[height].node, frames[height].caller, frames[height].step = frame.largest, top, _ESTIMATE
+            trial = frames[height]
+            trial.node, trial.caller, trial.task, trial.to_deal = frame.largest, height - 1, _ESTIMATE, 0
             height += 1
-        elif step == _DECIDE:
-            errors = _decide(skeleton, frame)
-            pruned.cases = 0
         else:
-            errors = frame.returned
+            errors = _decide(pruning, frame) if frame.task == _DECIDE else frame.returned
 
         if not np.isnan(errors):
-            height = top
-            if top:
+            height -= 1
+            if height:
                 frames[frame.caller].returned += errors
-            if step in (_PRUNE, _DECIDE):
-                pruned.errors, pruned.cases = errors, max(whole_cases, 0)
+            if frame.task != _ESTIMATE:
+                pruned = pruning.pruned[frame.node]
+                pruned.errors, pruned.cases = errors, len(cases) * all_whole(cases, frame.weight)
     return height, False
 
 
 @inner
-def _decide(skeleton: Records, frame: Any) -> float:
+def _arrive(pruning: _Pruning, frame: Any, cases: Records, by_class: Floats) -> float:
+    """The node's errors if they are known at once, else NaN."""
+    frame.to_deal, frame.returned = 1, 0.0
+    pruned, is_leaf = pruning.pruned[frame.node], pruning.skeleton[frame.node].attribute == LEAF
+    if pruned.cases == len(cases) and all_whole(cases, frame.weight):
+        return float(pruned.errors)
+    if is_leaf or frame.task == _PRUNE:
+        weight, errors = weigh_classes(cases, by_class)
+        frame.as_leaf = pessimistic_errors(weight, errors, pruning.confidence, pruning.z)
+    return float(frame.as_leaf) if is_leaf else np.nan
+
+
+@inner
+def _decide(pruning: _Pruning, frame: Any) -> float:
     """Make the node a leaf, keep it, or raise its largest child. Return its errors, or NaN to prune it again."""
     as_largest = frame.returned
     if reaches(frame.as_subtree + 0.1, frame.as_leaf) and reaches(as_largest + 0.1, frame.as_leaf):
-        skeleton[frame.node].attribute = LEAF
+        pruning.skeleton[frame.node].attribute = LEAF
         return float(frame.as_leaf)
     if reaches(frame.as_subtree + 0.1, as_largest):
-        skeleton[frame.node] = skeleton[frame.largest]
-        frame.step = _PRUNE
+        pruning.skeleton[frame.node] = pruning.skeleton[frame.largest]
+        pruning.pruned[frame.node].cases = 0
+        frame.task, frame.to_deal = _PRUNE, 0
         return np.nan
     return float(frame.as_subtree)

@@ -16,8 +16,9 @@ from rulegen.induction.candidates import (
     score_cuts,
     score_values,
 )
-from rulegen.induction.measures import EPSILON, exceeds
-from rulegen.induction.table import Floats, Indices, Integers, Records, Table
+from rulegen.induction.measures import EPSILON, all_whole, exceeds
+from rulegen.induction.table import Indices, Integers, Records, Table
+from rulegen.schema import Floats
 from rulegen.tree import LEAF
 
 
@@ -51,8 +52,7 @@ def best_attribute(table: Table, cases: Records, lists: Integers, start: int, we
         count += search.by_class[label] > 0
     present = search.present[:count]
     bits = information(search.by_class, weight, present, search.scorer)
-    whole = weight == len(cases)  # No case weighs more than 1.
-    node = Node(cases, weight, search.by_class, present, bits, whole)
+    node = Node(cases, weight, search.by_class, present, bits, all_whole(cases, weight))
 
     count_values(table, cases, search.scorer)
     for attribute in range(len(table.values)):

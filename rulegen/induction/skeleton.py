@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulegen.compiler import kernel
-from rulegen.induction.table import Floats, Integers, Records, Table, Training
+from rulegen.induction.table import Integers, Records, Table, Training
+from rulegen.schema import Floats
 from rulegen.tree import LEAF
 
 SKELETON = np.dtype([("attribute", "i4"), ("cut", "i4"), ("first_child", "i8")])

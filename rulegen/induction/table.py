@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulegen.compiler import inner, kernel
-from rulegen.schema import MOST_CASES, MOST_CLASSES, Cases
+from rulegen.schema import MOST_CASES, MOST_CLASSES, Cases, Floats
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Indices = NDArray[np.uint32]  # unsigned, which spares each access a test for a negative index
 Records = NDArray[Any]

@@ -3,10 +3,11 @@
 import numpy as np
 
 from rulegen.compiler import kernel
-from rulegen.induction.descent import Descent, descend, new_descent, with_room
+from rulegen.induction.descent import Descent, descend, is_dealt, new_descent, with_room
 from rulegen.induction.measures import weigh_classes
 from rulegen.induction.skeleton import branch_counts
-from rulegen.induction.table import Floats, Records, Table, Training
+from rulegen.induction.table import Records, Table, Training
+from rulegen.schema import Floats
 from rulegen.tree import LEAF, Tree
 
 _VISIT = np.dtype([("node", "i8"), ("parent", "i8")])
@@ -57,23 +58,27 @@ def _visit_all(table: Table, skeleton: Records, cases: Records) -> tuple[Records
 def _visit(
     table: Table, skeleton: Records, descent: Descent, height: int, done: int, visits: Records, class_cases: Floats
 ) -> tuple[int, int]:
+    """Take one turn. A frame's `task` is its node's place among all visits, so its children know their parent."""
     count = 0
     while height and count < len(visits):
         frame = descent.frames[height - 1]
-        visits[count].node, visits[count].parent = frame.node, frame.caller
-        weigh_classes(descent.cases[frame.start : frame.end], class_cases[count])
-        if frame.node == _EMPTY or skeleton[frame.node].attribute == LEAF:
+        split = skeleton[frame.node]
+        if frame.to_deal == 0:
+            visits[count].node, visits[count].parent = frame.node, frame.task
+            weigh_classes(descent.cases[frame.start : frame.end], class_cases[count])
+            frame.task, frame.to_deal = done + count, 1
+            count += 1
+        elif split.attribute == LEAF:
+            height -= 1
+        elif is_dealt(table, split, frame):
+            if frame.filled < table.branches[split.attribute]:
+                visits[count].node, visits[count].parent = _EMPTY, frame.task
+                weigh_classes(descent.cases[:0], class_cases[count])
+                count += 1
             height -= 1
         else:
-            split = skeleton[frame.node]
-            pushed = descend(table, split, descent, frame, height, done + count, 0)
+            pushed = descend(table, split, descent, height)
             if not pushed:
                 break
-            # The node's own frame is left to stand for its empty branches, or to be passed over.
-            frame.node, frame.end, frame.caller = _EMPTY, frame.start, done + count
-            frame.step = pushed - height == table.branches[split.attribute]
             height = pushed
-        count += 1
-        while height and descent.frames[height - 1].step:
-            height -= 1
     return height, count

@@ -11,11 +11,11 @@ from rulegen.errors import RulegenError, abridged
 from rulegen.language import Message
 from rulegen.notices import notices, progress
 from rulegen.records.cells import is_dash
-from rulegen.records.columns import Column, Floats, agreed_mark, columns_of
+from rulegen.records.columns import Column, agreed_mark, columns_of
 from rulegen.records.identifiers import nominal_reason, numeric_reason
 from rulegen.records.names import Names
 from rulegen.records.recipe import REASONS, Recipe, Scale
-from rulegen.schema import MISSING, MOST_CASES, MOST_CLASSES, MOST_VALUES, Attribute, Cases, Schema
+from rulegen.schema import MISSING, MOST_CASES, MOST_CLASSES, MOST_VALUES, Attribute, Cases, Floats, Schema
 from rulegen.settings import Settings
 
 _MOST_JUNK = 0.1

@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 
 from rulegen.records.cells import NUMBER_PATTERNS, THOUSANDS_MARK, cell_number, cell_text, is_dash, value_key
 from rulegen.records.names import distinct_names
-from rulegen.schema import MISSING
-
-Floats = NDArray[np.float64]
+from rulegen.schema import MISSING, Floats
 
 
 class Column:

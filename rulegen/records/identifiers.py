@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rulegen.records.names import name_words
+from rulegen.schema import Floats
 
 
 def _words(text: str) -> frozenset[str]:
@@ -50,7 +50,7 @@ def nominal_reason(name: str, values: Sequence[str], known: int) -> str | None:
     return "text" if len(values) > known / 2 and len(values) >= _FEWEST_TO_JUDGE else None
 
 
-def numeric_reason(name: str, numbers: NDArray[np.float64], low: float, high: float, is_first: bool) -> str | None:
+def numeric_reason(name: str, numbers: Floats, low: float, high: float, is_first: bool) -> str | None:
     rows = len(numbers)
     counts_rows = is_first and low in (0, 1) and high - low + 1 == rows >= _FEWEST_TO_JUDGE
     if not (counts_rows or low >= 1e9 or _named_as_identifier(name, rows, rows)):

@@ -15,7 +15,7 @@ from rulegen.notices import progress
 from rulegen.rules.diagnosis import note_of, status_of
 from rulegen.rules.matcher import Network, match, weigh
 from rulegen.rules.ruleset import RuleSet
-from rulegen.schema import Patients
+from rulegen.schema import Floats, Patients
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ inner(weigh)
 
 
 class _Answers(NamedTuple):
-    probabilities: NDArray[np.float64]
+    probabilities: Floats
     best: NDArray[np.int32]
     weakness: NDArray[np.uint8]
     unknown: NDArray[np.bool_]

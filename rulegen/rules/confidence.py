@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from rulegen.schema import Floats
 from rulegen.tree import Tree
-
-Floats = NDArray[np.float64]
 
 TIE = 1e-6
 """Classes closer than this are tied, and the first one wins, as in J48."""
