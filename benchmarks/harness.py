@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 TARGET = "Hasil_Diagnosis"
-WORKLOADS = Path(os.environ.get("RULEGEN_REFERENCE", "../shared"), "tools", "workloads.py").resolve()
+WORKLOADS = Path(os.environ.get("RULEGEN_REFERENCE", ""), "tools", "workloads.py").resolve()
 
 
 def arguments(description: str, rows: list[int]) -> argparse.Namespace:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
-from rulegen.db import migrate, versions
+from rulegen.db import aturan, migrate, versions
 from rulegen.db.connection import Location, engine_for, exists, shown, transaction
-from rulegen.db.ownership import is_reserved, require_table
+from rulegen.db.ownership import RECORDS, is_reserved, require_table
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.notices import notices
@@ -35,7 +35,7 @@ class Database:
         return f"Database({shown(self.engine.url)!r})"
 
     def import_file(
-        self, path: str | os.PathLike[str], table: str = "Rekam_Medis", *, append: bool = False, replace: bool = False
+        self, path: str | os.PathLike[str], table: str = RECORDS, *, append: bool = False, replace: bool = False
     ) -> int:
         """Put a CSV file into a table, all or nothing. Return the number of rows."""
         from rulegen.db.importing import import_frame
@@ -78,16 +78,16 @@ class Database:
             version = versions.Version(cases.schema, tree, recipe, chosen, origin)
             rules = RuleBase(*version)
             versions.save(connection, version)
-            versions.activate(connection, origin.version, rules)
+            aturan.activate(connection, origin.version, rules)
         return rules
 
     def rules(self, version: int | None = None) -> RuleBase:
         """The active rule base, or an earlier version."""
         if exists(self.engine):
             with self._reading() as connection:
-                active = versions.active_version(connection) if migrate.revision(connection) else None
+                active = aturan.active_version(connection) if migrate.revision(connection) else None
                 if active is not None:
-                    if version is None and versions.aturan_was_edited(connection):
+                    if version is None and aturan.was_edited(connection):
                         notices.warning(
                             Message(
                                 "Aturan was changed by hand. That has no effect: version {version} is used as built.",
@@ -117,7 +117,7 @@ class Database:
 
 
 def _guard_aturan(connection: sa.Connection, force: bool) -> None:
-    if not force and versions.aturan_was_edited(connection):
+    if not force and aturan.was_edited(connection):
         raise RulegenError(
             "Aturan was changed by hand, and a build would overwrite that. Copy what you need, then build with --force."
         )

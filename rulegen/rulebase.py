@@ -44,9 +44,11 @@ class RuleBase:
     def rule(self, number: int) -> Rule:
         return self._rules.rule(number)
 
-    def diagnose(self, patient: "Mapping[Any, object] | pd.Series[Any]", lang: str = "en") -> Diagnosis:
+    def diagnose(
+        self, patient: "Mapping[Any, object] | pd.Series[Any] | list[tuple[str, str]]", lang: str = "en"
+    ) -> Diagnosis:
         """Diagnose one patient. An attribute that is absent, None or NaN is unknown."""
-        values, remarks = self._reader.read(patient.items())
+        values, remarks = self._reader.read(patient.items() if hasattr(patient, "items") else patient)
         return diagnose(self._rules, values, remarks, _language(lang))
 
     def diagnose_all(self, patients: "pd.DataFrame", lang: str = "en") -> "pd.DataFrame":

@@ -45,6 +45,19 @@ def numbers(cells, **settings):
         ("NIK", SERIAL + 9e15, "identifier"),
         ("Identitas", SERIAL + 9999010101010000, "identifier"),
         ("Kontak", [f"08000000{i % 9:04}" for i in SERIAL], "identifier"),
+        ("No", SERIAL % 12, "identifier"),
+        ("No CM", SERIAL % 12 + 104_000, "identifier"),
+        ("No Pendaftaran", SERIAL % 25 + 500, "identifier"),
+        ("No_RM", [f"123.4{i % 12:02}" for i in SERIAL], "identifier"),
+        ("HP", SERIAL % 12 + 80_000_000_000, "identifier"),
+        ("Pasien", [f"Orang{i % 12}" for i in SERIAL], "identifier"),
+        ("Domisili", [f"Jl. Contoh No. {i % 12}" for i in SERIAL], "identifier"),
+        ("X", [f"Orang {chr(65 + i % 20)}" for i in SERIAL], "text"),
+        ("X", [f"RM-{33_000 + i % 20}" for i in SERIAL], "text"),
+        ("Desa", [f"Suka {chr(65 + i % 20)}" for i in SERIAL], None),
+        ("Kadar", (SERIAL % 20 + 20) * 2**36, None),
+        ("Tgl Lahir", SERIAL % 12 + 19_580_101, "date"),
+        ("TTL", [f"Kota, {i % 12 + 1}-03-1984" for i in SERIAL], "date"),
         ("Lahir", pd.date_range("1990-01-01", periods=ROWS), "date"),
         ("Tanggal", [f"{i % 3 + 1}/5/2024" for i in SERIAL], "date"),
         ("Catatan", [f"keluhan ke-{i}" for i in SERIAL], "text"),
@@ -73,7 +86,7 @@ def test_keep_and_exclude_overrule_and_the_user_is_told(caplog):
     columns = {"No": SERIAL, "Nama": [f"Orang {i}" for i in SERIAL], "Suhu": SERIAL / 7, "Umur": SERIAL % 9}
     cases, _ = read(columns, keep="no", exclude=["Suhu,Umur"])
     assert [attribute.name for attribute in cases.schema.attributes] == ["No"]
-    assert "Left out: Nama (identifies a person or a row)." in caplog.text
+    assert "Left out: Nama (looks like an identity, a key or a row number)." in caplog.text
     assert "Orang" not in caplog.text
 
 
@@ -86,6 +99,8 @@ def test_keep_and_exclude_overrule_and_the_user_is_told(caplog):
         (["1.125", "0.5"], [1.125, 0.5]),
         (["38,5", 37.125, Decimal("36.500")], [38.5, 37.125, 36.5]),
         (["5", "7", "?", "-", "n/a", "", None], [5, 7, *[np.nan] * 5]),
+        (np.float32([37.3, 38.1, np.nan]), [37.3, 38.1, np.nan]),
+        ([*map(str, range(12)), *["belum"] * 6], [*range(12), *[np.nan] * 6]),
         ([5, 7, np.inf], [5, 7, np.nan]),
     ],
 )
@@ -93,9 +108,10 @@ def test_numbers_as_people_write_them(cells, expected):
     np.testing.assert_array_equal(numbers(cells), expected)
 
 
-def test_an_ambiguous_number_is_settled_by_the_table_or_the_user_or_refused():
+def test_an_ambiguous_number_is_settled_by_the_table_or_the_user_or_refused(caplog):
     cells = ["150.000", "95.000"]
     assert read({"Kadar": cells, "Suhu": ["38,5", "37"]})[0].columns[0].tolist() == [150_000, 95_000]
+    assert "Kadar: ',' is read as the decimal mark" in caplog.text
     assert numbers(cells, decimal=".") == [150, 95]
     with pytest.raises(RulegenError, match=r"In Kadar, '150\.000' can be .* --decimal"):
         numbers(cells)
@@ -118,6 +134,9 @@ def test_a_little_junk_is_missing_and_reported(caplog):
         (["Ya", "ya ", "Ya", "Tidak", "?"], ("Tidak", "Ya")),
         (["Laki-Laki", "Laki - Laki", "Laki-Laki", "P"], ("Laki-Laki", "P")),
         (["A+", "A-", "+", "++", "-", "<5", ">5"], ("+", "++", "-", "<5", ">5", "A+", "A-")),
+        (["-", "+1", "+2", "-"], ("+1", "+2", "-")),
+        ([True, 1, True, 0], ("0", "True")),
+        ([1, True, True, 0], ("0", "True")),
         ([0, 1, 1, None], ("0", "1")),
         (["01", "02", "10"], ("01", "02", "10")),
         (pd.Categorical([3, 10, 3], categories=[10, 7, 3]), ("10", "3")),
@@ -170,3 +189,8 @@ def test_similar_headers_stay_apart():
 def test_mistakes(columns, settings, message):
     with pytest.raises(RulegenError, match=message):
         rulegen.learn(pd.DataFrame(columns), **settings)
+
+
+def test_only_a_dataframe_is_learned_from():
+    with pytest.raises(RulegenError, match="takes a pandas DataFrame, not str"):
+        rulegen.learn("records.csv")

@@ -51,6 +51,13 @@ def test_a_batch_is_the_input_with_columns_added(cli, db, records, source):
     )
 
 
+def test_a_table_with_binary_cells(cli, db, sql):
+    db.build()
+    sql("CREATE TABLE Antrean AS SELECT 39 AS Suhu, x'ffd8' AS foto")
+    assert '39,"ffd8",' in cli("diagnose", "--table", "Antrean").out
+    assert json.loads(cli("diagnose", "--table", "Antrean", "--json").out)[0]["foto"] == "ffd8"
+
+
 def test_a_batch_overwrites_no_column_and_runs_no_formula(cli, db):
     db.build()
     Path("in.csv").write_text("Suhu,Status,note,@x\n39,kawin,=1+1,-5\n37,,+,-2+3\n")
@@ -82,6 +89,9 @@ def test_a_batch_overwrites_no_column_and_runs_no_formula(cli, db):
         ("build --db records.csv", "not a database"),
         ("diagnose Demm=Ya", "'Demam'?"),
         ("diagnose Suhu=panas", "'panas'"),
+        ("diagnose Demam=Ya Demam=Tidak", "Demam"),
+        ("diagnose --file records.csv -o hasil.xlsx", ".xlsx"),
+        ("--db rulegen.db rules", "--db"),
         ("diagnose Demam", "'Demam'"),
         ("diagnose", "--file"),
         ("diagnose --table Antrean", "'Antrean'"),

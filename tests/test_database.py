@@ -12,7 +12,7 @@ from support import TARGET, assert_same_rules
 
 import rulegen
 from rulegen import RulegenError
-from rulegen.db import migrate, tables, versions
+from rulegen.db import aturan, migrate, tables
 from rulegen.schema import Origin
 
 
@@ -95,7 +95,15 @@ def test_a_foreign_table_in_the_place_of_ours_is_left_alone(db, sql, dump):
     assert len(db.build()) == len(sql("SELECT * FROM Aturan"))
 
 
-@pytest.mark.parametrize("edit", ["UPDATE Aturan SET conclusion = 'Campak' WHERE number = 1", "DELETE FROM Aturan"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "UPDATE Aturan SET conclusion = 'Campak' WHERE number = 1",
+        "DELETE FROM Aturan",
+        "ALTER TABLE Aturan ADD catatan",
+        "ALTER TABLE Aturan DROP errors",
+    ],
+)
 def test_changes_in_aturan_are_not_overwritten_silently(db, sql, dump, caplog, edit):
     built = db.build()
     sql(edit)
@@ -105,18 +113,18 @@ def test_changes_in_aturan_are_not_overwritten_silently(db, sql, dump, caplog, e
     assert dump() == before
     assert list(db.rules()) == list(built)
     assert "Aturan was changed by hand" in caplog.text
-    assert db.build(force=True).version == 2
+    assert [db.build(force=True).version, db.build().version] == [2, 3]
 
 
 def test_a_build_that_fails_while_storing_changes_nothing(db, dump, monkeypatch):
     db.build()
-    before, activate = dump(), versions.activate
+    before, activate = dump(), aturan.activate
 
     def activate_and_stop(*arguments):
         activate(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(versions, "activate", activate_and_stop)
+    monkeypatch.setattr(aturan, "activate", activate_and_stop)
     with pytest.raises(KeyboardInterrupt):
         db.build(min_cases=30)
     assert dump() == before
@@ -210,5 +218,51 @@ def test_a_hand_made_table_with_a_key_and_mixed_types_and_a_view_of_it(sql):
     for i, temperature in enumerate([36, 36.125, "36,9", 39, "39,5", 40.0]):
         sql("INSERT INTO KASUS VALUES (?, ?, '0000-00-00', ?)", 10 * i, temperature, "AB"[i // 3])
     sql(f"CREATE VIEW ringkas AS SELECT Suhu, {TARGET} FROM KASUS")
+    assert rulegen.Database().build().recipe.left_out["k"] == "key"
     for table in None, "ringkas":
         assert [rule.premise for rule in rulegen.Database().build(table)] == ["Suhu <= 36.9", "Suhu > 36.9"]
+
+
+def test_foreign_keys_are_left_out_but_findings_in_a_compound_key_stay(sql):
+    sql("CREATE TABLE Pasien (p INTEGER PRIMARY KEY)")
+    sql(
+        f"CREATE TABLE Kasus (orang REFERENCES Pasien, tiket, Umur, Demam, {TARGET}, "
+        "UNIQUE (tiket), PRIMARY KEY (Umur, Demam))"
+    )
+    for i in range(6):
+        sql("INSERT INTO Kasus VALUES (?, ?, ?, ?, ?)", i // 2 + 5, 3 * i, 20 + i, "YT"[i % 2], "AB"[i % 2])
+    assert rulegen.Database().build().recipe.left_out == {"orang": "key", "tiket": "key"}
+
+
+def test_tables_in_an_attached_database_are_left_alone(records, sql, dump):
+    for table in "Rekam_Medis", "Kasus":
+        sql(f"CREATE TABLE {table} AS SELECT 1 AS x")
+    before, engine = dump(), sa.create_engine("sqlite:///other.db", poolclass=sa.NullPool)
+    sa.event.listen(engine, "connect", lambda connection, _: connection.execute("ATTACH 'rulegen.db' AS hospital"))
+    rulegen.Database(engine).import_file("records.csv")
+    rulegen.Database(engine).build()
+    assert dump() == before
+
+
+def test_a_renamed_kasus_is_not_replaced_unasked(db, sql):
+    db.build()
+    sql("ALTER TABLE Kasus RENAME TO Kasus_Lama")
+    with pytest.raises(RulegenError, match="--replace"):
+        db.import_file("records.csv", "Kasus_Lama")
+
+
+@pytest.mark.parametrize("damage", ["children = '[1,9999]'", "children = '[1]'", "attribute = 99", "class_cases = '{'"])
+def test_a_damaged_version_is_refused(db, sql, damage):
+    db.build()
+    sql(f"UPDATE rulegen_nodes SET {damage} WHERE node = 0")
+    with pytest.raises(RulegenError, match="damaged"):
+        db.rules()
+
+
+@pytest.mark.parametrize(
+    "url", ["postgresql://u:ra@ha/sia@host/db", "postgresql:/u:rahasia@host/db", "mysql://u:rahasia/db"]
+)
+def test_a_malformed_url_is_not_echoed(url):
+    with pytest.raises(RulegenError, match="malformed") as refusal:
+        rulegen.Database(url)
+    assert "sia" not in str(refusal.value)

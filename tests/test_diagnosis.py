@@ -110,3 +110,25 @@ def test_a_rule_base_and_its_errors_cross_to_another_process(rules):
     rules.diagnose({})
     assert pickle.loads(pickle.dumps(rules)).diagnose({}) == rules.diagnose({})
     assert str(pickle.loads(pickle.dumps(RulegenError("Wrote {path}.", path="x")))) == "Wrote x."
+
+
+def test_a_row_is_read_the_same_whatever_else_is_in_the_batch(rules):
+    patients = pd.DataFrame({"Demam Tinggi": "Ya", "Trombosit": ["180.000", "85.5"]})
+    assert rules.diagnose_all(patients)["conclusion"].tolist() == ["Flu", "DBD"]
+
+
+@pytest.mark.parametrize("value", [9_000_000, "9000000"])
+def test_a_number_far_from_training_is_remarked_on(rules, value):
+    patient = {"Demam Tinggi": "Ya", "Trombosit": value}
+    d = rules.diagnose(patient)
+    assert (d.conclusion, d.note) == (
+        "Flu",
+        "Trombosit is far outside what the training cases had. Check it and its unit.",
+    )
+    assert rules.diagnose_all(pd.DataFrame([patient]))[["conclusion", "note"]].to_numpy().tolist() == [["Flu", d.note]]
+
+
+@pytest.mark.parametrize(("trained", "given"), [([1, 0], False), ([True, False], 0), (np.float32([38.1, 37.3]), 37.3)])
+def test_a_value_matches_across_types(trained, given):
+    rules = rulegen.learn(pd.DataFrame({"Temuan": np.tile(trained, 5), TARGET: ["A", "B"] * 5}))
+    assert rules.diagnose({"Temuan": given}).conclusion == rules.diagnose({"Temuan": trained[1]}).conclusion == "B"

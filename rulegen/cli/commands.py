@@ -96,7 +96,7 @@ def build(console: Console, db: str, as_json: bool, **settings: Any) -> None:
 def show_rules(
     console: Console, format: str | None, output: Path | None, version: int | None, db: str, as_json: bool
 ) -> None:
-    _protect(output, db)
+    _check_output(output, db)
     format = format or ("json" if as_json or _is_json(output) else "text")
     _deliver(console, rulegen.Database(db).rules(version).export(format, console.lang).encode(), output)
 
@@ -129,14 +129,14 @@ def diagnose(
 
     if sum(map(bool, (findings, file, table))) != 1:
         raise RulegenError("Give one of these: a patient's findings as NAME=VALUE, or --file, or --table.")
-    _protect(output, db, file)
+    _check_output(output, db, file)
     as_json = as_json or _is_json(output)
     database = rulegen.Database(db)
     rules = database.rules(version)
     if findings:
-        diagnosis = rules.diagnose(_patient(findings), console.lang)
+        diagnosis = rules.diagnose([_pair(finding) for finding in findings], console.lang)
         text = views.as_json(diagnosis) if as_json else views.diagnosis_text(rules, diagnosis, console.lang)
-        _deliver(console, text.encode(), output)
+        _deliver(console, text.encode(errors="backslashreplace"), output)
         return
     from rulegen.export.batch import as_csv, as_records, beside
     from rulegen.records.csvfile import read_csv
@@ -146,27 +146,24 @@ def diagnose(
     _deliver(console, as_records(result) if as_json else as_csv(result, for_spreadsheet=output is not None), output)
 
 
-def _patient(findings: tuple[str, ...]) -> dict[str, str]:
-    patient = {}
-    for finding in findings:
-        name, equals, value = finding.partition("=")
-        if not equals:
-            raise RulegenError(
-                "'{finding}' is not NAME=VALUE. "
-                'Put quotation marks around a finding with spaces, as in "Jenis Kelamin=L".',
-                finding=finding,
-            )
-        if name in patient:
-            raise RulegenError("{name} is given twice. Give it once.", name=name)
-        patient[name] = value
-    return patient
+def _pair(finding: str) -> tuple[str, str]:
+    name, equals, value = finding.partition("=")
+    if not equals:
+        raise RulegenError(
+            "'{finding}' is not NAME=VALUE. "
+            'Put quotation marks around a finding with spaces, as in "Jenis Kelamin=L".',
+            finding=finding,
+        )
+    return name, value
 
 
 def _is_json(output: Path | None) -> bool:
     return output is not None and output.suffix.lower() == ".json"
 
 
-def _protect(output: Path | None, *inputs: str | Path | None) -> None:
+def _check_output(output: Path | None, *inputs: str | Path | None) -> None:
+    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".parquet"):
+        raise RulegenError("rulegen cannot write {kind} files. Give -o a .csv, .txt or .json name.", kind=output.suffix)
     if output and output.exists() and any(path and os.path.exists(path) and output.samefile(path) for path in inputs):
         raise RulegenError("{path} is being read, and would be lost. Give -o another name.", path=output)
 

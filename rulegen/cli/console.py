@@ -11,10 +11,11 @@ from typing import Self
 
 import click
 
+from rulegen.errors import RulegenError
 from rulegen.language import LANGUAGES, Message
 from rulegen.notices import notices, progress
 
-_QUIET_SECONDS = 1.0
+_QUIET_SECONDS = 2.0
 _SECONDS_A_REDRAW, _SECONDS_A_LINE = 0.1, 3.0
 
 
@@ -47,7 +48,13 @@ class Console(logging.Handler):
 
     def show(self, result: str | bytes) -> None:
         self._draw("")
-        click.echo(result, nl=False)
+        try:
+            click.echo(result, nl=False)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            sys.stdout = None  # Python would try to flush it again on the way out.
+            raise RulegenError("Cannot print the result: {reason}.", reason=error.strerror) from None
 
     def tell(self, message: Message) -> None:
         self._draw("")

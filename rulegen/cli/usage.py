@@ -27,6 +27,10 @@ class Command(click.Command):
         super().__init__(*arguments, **keywords)
         self.says, self.examples = says, examples
 
+    def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        prefix = Message("Usage").render(ctx.obj.lang) + ": "
+        formatter.write_usage(ctx.command_path, " ".join(self.collect_usage_pieces(ctx)), prefix)
+
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_paragraph()
         formatter.write_text(self.says.render(ctx.obj.lang))
@@ -103,6 +107,8 @@ def usage_message(error: click.UsageError) -> Message:
 
 def _reason(error: click.UsageError) -> Message | str:
     if isinstance(error, click.NoSuchOption) and error.ctx:
+        if error.ctx.parent is None:
+            return Message("Options such as {name} go after the command.", name=error.option_name)
         flags = [flag for parameter in error.ctx.command.params for flag in parameter.opts if flag.startswith("-")]
         return Message(
             "There is no option {name}. {hint}", name=error.option_name, hint=suggestion(error.option_name, flags)

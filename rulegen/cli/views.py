@@ -37,7 +37,7 @@ def build_summary(rules: RuleBase) -> dict[str, Any]:
 def build_text(rules: RuleBase, lang: str) -> str:
     origin = rules.origin
     parts = [Message("{title}. The rules are in Aturan.", title=title(rules.schema, rules.tree, origin))]
-    if origin and origin.records_without_case is not None:
+    if origin and origin.records_without_case is not None and (origin.records_without_case or not origin.derived_from):
         parts.append(Message("Records in Rekam_Medis without a case: {count}.", count=origin.records_without_case))
         if origin.records_without_case and not origin.derived_from:
             parts.append(Message("To learn from the records instead: rulegen build --table Rekam_Medis"))

@@ -1,9 +1,10 @@
 """Reaching the database, and turning its failures into messages that show no password and no patient."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -43,9 +44,7 @@ def engine_for(location: Location) -> sa.Engine:
 
 
 def shown(url: sa.URL) -> str:
-    # An unescaped @ in a password leaves the rest of the password in the host.
-    host = url.host and url.host.rpartition("@")[2]
-    return str(_file(url) or url.set(host=host, query={}).render_as_string(hide_password=True))
+    return str(_file(url) or url.set(query={}).render_as_string(hide_password=True))
 
 
 def exists(engine: sa.Engine) -> bool:
@@ -56,6 +55,25 @@ def exists(engine: sa.Engine) -> bool:
 @contextmanager
 def transaction(engine: sa.Engine, writes: bool) -> Iterator[sa.Connection]:
     """All or nothing. Only a transaction that writes may create a SQLite file, which only its owner can read."""
+    connection = _connect(engine, writes)
+    try:
+        if not writes and engine.dialect.name == "postgresql":
+            connection.execution_options(isolation_level="REPEATABLE READ")
+        with connection, connection.begin():
+            driver = connection.connection.driver_connection
+            # Python's driver would begin only at the first INSERT, after the tables had been dropped or made.
+            if isinstance(driver, sqlite3.Connection) and not driver.in_transaction:
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+            yield connection
+    except (sa.exc.DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
+        raise RulegenError(
+            "The database {database} reported: {reason}. Mend that, or check --db, and try again.",
+            database=shown(engine.url),
+            reason=_reason(error),
+        ) from None
+
+
+def _connect(engine: sa.Engine, writes: bool) -> sa.Connection:
     try:
         if (file := _file(engine.url)) and not file.exists():
             if not writes:
@@ -63,41 +81,38 @@ def transaction(engine: sa.Engine, writes: bool) -> Iterator[sa.Connection]:
                     "There is no database {database}. Check --db, or make it with: rulegen import FILE", database=file
                 )
             file.touch(0o600)
-        with engine.connect() as connection:
-            if not writes and engine.dialect.name == "postgresql":
-                connection.execution_options(isolation_level="REPEATABLE READ")
-            with connection.begin():
-                driver = connection.connection.driver_connection
-                # Python's driver would begin only at the first INSERT, after the tables had been dropped or made.
-                if isinstance(driver, sqlite3.Connection) and not driver.in_transaction:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-                yield connection
-    except (sa.exc.DBAPIError, engine.dialect.loaded_dbapi.Error, OSError) as error:
+        return engine.connect()
+    except (sa.exc.DBAPIError, OSError) as error:
         raise RulegenError(
-            "Cannot use the database {database}: {reason}. "
-            "Check --db, and that the database is running and open to you.",
+            "Cannot reach the database {database}: {reason}. Check --db, and that it is running and open to you.",
             database=shown(engine.url),
-            reason=_reason(error, engine.url),
+            reason=_reason(error),
         ) from None
 
 
-def _reason(error: BaseException, url: sa.URL) -> str:
-    """The driver's first line. Later ones can quote a row."""
+def _reason(error: BaseException) -> str:
+    """The driver's words, up to where they could quote a row."""
     cause = getattr(error, "orig", error)
-    line = (getattr(cause, "strerror", None) or str(cause)).strip().partition("\n")[0].rstrip(".")
-    return line.replace(url.host, url.host.rpartition("@")[2]) if url.host else line
+    return re.split(r"\n| with text ", (getattr(cause, "strerror", None) or str(cause)).strip())[0].rstrip(".")
 
 
 def _url(location: str | os.PathLike[str] | sa.URL) -> sa.URL:
-    if not isinstance(location, sa.URL) and "://" not in str(location):
-        if not str(location):
-            raise RulegenError("The name of the database is empty. Give a file or a URL with --db.")
-        return sa.URL.create("sqlite", database=os.path.expanduser(location))
-    try:
-        url = sa.make_url(location if isinstance(location, sa.URL) else str(location))
-    except (sa.exc.ArgumentError, ValueError):
-        raise RulegenError("The database URL is malformed. Write it as postgresql://user:password@host/name") from None
-    return url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
+    if isinstance(location, sa.URL):
+        return location
+    text = os.fspath(location)
+    if not text:
+        raise RulegenError("The name of the database is empty. Give a file or a URL with --db.")
+    if "://" not in text and not re.search(r"\w\w:.*@", text):
+        return sa.URL.create("sqlite", database=os.path.expanduser(text))
+    # A mistyped URL is never echoed: its password could be anywhere in it.
+    if text.count("@") < 2 or text.startswith("sqlite"):
+        with suppress(sa.exc.ArgumentError, ValueError):
+            url = sa.make_url(text)
+            return url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
+    raise RulegenError(
+        "The database URL is malformed. Write it as postgresql://user:password@host/name, "
+        "with %40 for an @ in the password."
+    )
 
 
 def _file(url: sa.URL) -> Path | None:

@@ -12,11 +12,10 @@ import pandas as pd
 import sqlalchemy as sa
 
 from rulegen.db.frames import read_frame, write_table
-from rulegen.db.ownership import DERIVED, find_table, mark, mark_of
+from rulegen.db.ownership import CASES, DERIVED, find_table, mark, mark_of
 from rulegen.records.names import distinct_names
 from rulegen.schema import Cases
 
-CASES = "Kasus"
 SERIAL = "No_Kasus"
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 import sqlalchemy as sa
 
-from rulegen.db.ownership import as_typed
-from rulegen.db.rows import insert_rows
+from rulegen.db.ownership import as_typed, drop_table
+from rulegen.db.rows import column_names, insert_rows
 from rulegen.records.frames import ROWS_A_CHUNK, frame_of
 from rulegen.records.names import distinct_names
 
@@ -17,12 +17,13 @@ _ROWS_A_BLOCK = 5_000
 _DRAFT = "rulegen_draft"
 
 
-def column_names(connection: sa.Connection, table: str) -> list[str]:
-    return list(connection.execute(sa.select(sa.text("*")).select_from(sa.table(table)).limit(0)).keys())
-
-
-def primary_key(connection: sa.Connection, table: str) -> list[str]:
-    return distinct_names(sa.inspect(connection).get_pk_constraint(table)["constrained_columns"])
+def key_columns(connection: sa.Connection, table: str) -> list[str]:
+    """Foreign keys, and columns that are declared unique alone. A key of several columns can be made of findings."""
+    inspector = sa.inspect(connection)
+    unique = [inspector.get_pk_constraint(table)["constrained_columns"]]
+    unique += [constraint["column_names"] for constraint in inspector.get_unique_constraints(table)]
+    foreign = [name for key in inspector.get_foreign_keys(table) for name in key["constrained_columns"]]
+    return distinct_names({*foreign, *(names[0] for names in unique if len(names) == 1)})
 
 
 def read_frame(connection: sa.Connection, table: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
@@ -41,17 +42,15 @@ def write_table(connection: sa.Connection, table: str, frame: pd.DataFrame, mark
         return
     # MySQL commits at every DROP and CREATE, so the old table must outlive any failure of the new one.
     _make_table(connection, _DRAFT, frame, mark)
-    quoted = connection.dialect.identifier_preparer.quote(table)
-    connection.exec_driver_sql(f"DROP TABLE IF EXISTS {quoted}", ())
-    connection.exec_driver_sql(f"RENAME TABLE {_DRAFT} TO {quoted}", ())
+    drop_table(connection, table)
+    connection.exec_driver_sql(f"RENAME TABLE {_DRAFT} TO {connection.dialect.identifier_preparer.quote(table)}", ())
 
 
 def _make_table(connection: sa.Connection, name: str, frame: pd.DataFrame, mark: sa.CheckConstraint) -> None:
     types: dict[str, Any] = {"f": sa.Double, "i": sa.Integer}
     columns = [sa.Column(column, types.get(frame[column].dtype.kind, sa.Text)) for column in map(str, frame)]
-    table = sa.Table(as_typed(name), sa.MetaData(), *columns, mark)
-    connection.execute(sa.schema.DropTable(table, if_exists=True))
-    table.create(connection)
+    drop_table(connection, name)
+    sa.Table(as_typed(name), sa.MetaData(), *columns, mark).create(connection)
     append_frame(connection, name, frame)
 
 

@@ -4,8 +4,9 @@ import pandas as pd
 import sqlalchemy as sa
 
 from rulegen.db.derived import is_derived
-from rulegen.db.frames import append_frame, column_names, write_table
-from rulegen.db.ownership import DERIVED, IMPORTED, find_table, mark, mark_of
+from rulegen.db.frames import append_frame, write_table
+from rulegen.db.ownership import CASES, DERIVED, IMPORTED, find_table, mark, mark_of
+from rulegen.db.rows import column_names
 from rulegen.errors import RulegenError, suggestion
 from rulegen.records.names import Names
 
@@ -23,7 +24,7 @@ def _keeps_its_rows(connection: sa.Connection, table: str, append: bool, replace
     if mark_of(connection, table, DERIVED):
         if append:
             raise RulegenError("{table} is derived from the records. Append to Rekam_Medis instead.", table=table)
-        if not replace and not is_derived(connection, table):
+        if not replace and not (table == find_table(connection, CASES) and is_derived(connection, table)):
             raise RulegenError("{table} was changed by hand. To lose those changes, use --replace.", table=table)
     elif not mark_of(connection, table, IMPORTED):
         raise RulegenError(

@@ -4,7 +4,7 @@ from importlib.resources import as_file, files
 
 import sqlalchemy as sa
 
-from rulegen.db.ownership import RULES, find_table, mark_of
+from rulegen.db.ownership import ATURAN, RULES, find_table, mark_of
 from rulegen.errors import RulegenError
 
 REVISIONS = ("0001",)
@@ -28,7 +28,7 @@ def revision(connection: sa.Connection) -> str | None:
 
 def upgrade(connection: sa.Connection) -> None:
     current = revision(connection)
-    aturan = find_table(connection, "Aturan")
+    aturan = find_table(connection, ATURAN)
     if aturan and not mark_of(connection, aturan, RULES):
         raise RulegenError(
             "The database has a table {name} that rulegen did not make, and rulegen will not change it. "

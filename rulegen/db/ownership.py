@@ -11,12 +11,13 @@ import sqlalchemy as sa
 
 from rulegen.errors import RulegenError, suggestion
 
+RECORDS, CASES, ATURAN = "Rekam_Medis", "Kasus", "Aturan"
 RULES, IMPORTED, DERIVED = "rules", "imported", "derived"
 
 
 def as_typed(name: str) -> str:
     """Leave a standard name unquoted, so that `SELECT * FROM Aturan` finds it on PostgreSQL too."""
-    return sa.quoted_name(name, quote=False) if name in ("Aturan", "Kasus", "Rekam_Medis") else name
+    return sa.quoted_name(name, quote=False) if name in (RECORDS, CASES, ATURAN) else name
 
 
 def find_table(connection: sa.Connection, name: str) -> str | None:
@@ -33,8 +34,14 @@ def require_table(connection: sa.Connection, name: str) -> str:
     raise RulegenError("There is no table '{name}'. Make it with: rulegen import FILE --table {name}", name=name)
 
 
+def drop_table(connection: sa.Connection, name: str) -> None:
+    """Not by IF EXISTS, which could reach a table of that name in an attached database or another schema."""
+    if found := find_table(connection, name):
+        sa.Table(found, sa.MetaData()).drop(connection)
+
+
 def is_reserved(name: str) -> bool:
-    return name.casefold() == "aturan" or name.casefold().startswith("rulegen_")
+    return name.casefold() == ATURAN.casefold() or name.casefold().startswith("rulegen_")
 
 
 def mark(kind: str, token: str | None = None) -> sa.CheckConstraint:

@@ -1,4 +1,4 @@
-"""Writing many rows at once."""
+"""Plain rows, without pandas."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -12,6 +12,10 @@ from rulegen.notices import progress
 _CELLS_A_STATEMENT = 20_000
 
 
+def column_names(connection: sa.Connection, table: str) -> list[str]:
+    return list(connection.execute(sa.select(sa.text("*")).select_from(sa.table(table)).limit(0)).keys())
+
+
 def insert_rows(connection: sa.Connection, table: str, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
     """Tuples go straight to the driver, several times faster than SQLAlchemy's dictionaries."""
     quote = connection.dialect.identifier_preparer.quote
@@ -21,4 +25,4 @@ def insert_rows(connection: sa.Connection, table: str, columns: Sequence[str], r
     while chunk := list(islice(remaining, 1 + _CELLS_A_STATEMENT // len(columns))):
         connection.exec_driver_sql(statement, chunk)
         count += len(chunk)
-        progress.info(Message("Writing {table}: {count:row/rows}", table=table, count=count))
+        progress.info(Message("Writing: {count:row/rows}", count=count))

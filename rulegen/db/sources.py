@@ -5,9 +5,10 @@ from typing import NamedTuple
 import pandas as pd
 import sqlalchemy as sa
 
-from rulegen.db.derived import CASES, is_derived, store_derived
-from rulegen.db.frames import column_names, primary_key, read_frame
-from rulegen.db.ownership import DERIVED, find_table, mark_of, require_table
+from rulegen.db.derived import is_derived, store_derived
+from rulegen.db.frames import key_columns, read_frame
+from rulegen.db.ownership import CASES, DERIVED, RECORDS, find_table, mark_of, require_table
+from rulegen.db.rows import column_names
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.notices import notices
@@ -16,8 +17,6 @@ from rulegen.records.coverage import links, records_without_case
 from rulegen.records.recipe import Recipe
 from rulegen.schema import Cases
 from rulegen.settings import Settings
-
-RECORDS = "Rekam_Medis"
 
 
 class Source(NamedTuple):
@@ -51,7 +50,7 @@ def read_source(connection: sa.Connection, table: str | None, settings: Settings
         )
     chosen = require_table(connection, table or CASES)
     frame = read_rows(connection, chosen)
-    learned, recipe = read_cases(frame, settings, primary_key(connection, chosen))
+    learned, recipe = read_cases(frame, settings, key_columns(connection, chosen))
     lag = None
     if records and chosen == cases:
         shared = links(column_names(connection, records), list(frame.columns), recipe)
@@ -68,7 +67,7 @@ def read_rows(connection: sa.Connection, table: str) -> pd.DataFrame:
 
 def _derive(connection: sa.Connection, records: str, settings: Settings) -> Source:
     frame = read_rows(connection, records)
-    cases, recipe = read_cases(frame, settings, primary_key(connection, records))
+    cases, recipe = read_cases(frame, settings, key_columns(connection, records))
     store_derived(connection, cases)
     return Source(cases, recipe, CASES, records, len(frame) - len(cases))
 

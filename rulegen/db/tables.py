@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.mysql import LONGTEXT
 
-from rulegen.db.ownership import as_typed
+from rulegen.db.ownership import ATURAN, as_typed
 
 metadata = sa.MetaData()
 _TEXT = sa.Text().with_variant(LONGTEXT(), "mysql", "mariadb")
@@ -52,7 +52,7 @@ active = sa.Table(
 )
 
 aturan = sa.Table(
-    as_typed("Aturan"),
+    as_typed(ATURAN),
     metadata,
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),

@@ -1,6 +1,5 @@
-"""Rule bases as rows. A version is written once and never changed; `Aturan` shows the active one."""
+"""Rule bases as rows. A version is written once and never changed."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
@@ -11,11 +10,9 @@ import numpy as np
 import sqlalchemy as sa
 
 from rulegen.db import tables
-from rulegen.db.ownership import RULES, find_table, mark, mark_of
 from rulegen.db.rows import insert_rows
 from rulegen.errors import RulegenError
 from rulegen.records.recipe import Recipe
-from rulegen.rules.rule import Rule
 from rulegen.schema import Attribute, Origin, Schema
 from rulegen.settings import Settings
 from rulegen.tree import LEAF, Tree
@@ -27,11 +24,6 @@ class Version(NamedTuple):
     recipe: Recipe
     settings: Settings
     origin: Origin
-
-
-def active_version(connection: sa.Connection) -> int | None:
-    version: int | None = connection.scalar(sa.select(tables.active.c.version))
-    return version
 
 
 def next_version(connection: sa.Connection) -> int:
@@ -64,44 +56,23 @@ def load(connection: sa.Connection, number: int) -> Version:
 
     newest = connection.scalar(sa.select(sa.func.max(tables.versions.c.version))) or 0
     if number not in range(1, newest + 1):
-        raise RulegenError(
-            "There is no version {version}. The versions run from 1 to {last}.", version=number, last=newest
-        )
+        raise RulegenError("There is no version {version}. The newest is {last}.", version=repr(number), last=newest)
     (row,) = rows(tables.versions)
     attributes = (
         Attribute(a.name, a.known_values and tuple(json.loads(a.known_values))) for a in rows(tables.attributes)
     )
     schema = Schema(tuple(attributes), row.target, tuple(json.loads(row.classes)))
+    try:
+        tree = _tree(rows(tables.nodes), schema)
+    except (ValueError, LookupError, TypeError):
+        raise RulegenError("The rows of version {version} are damaged. Run: rulegen build", version=number) from None
     return Version(
         schema,
-        _tree(rows(tables.nodes), schema),
+        tree,
         Recipe.of(json.loads(row.recipe)),
         Settings.of(json.loads(row.settings)),
         Origin(row.version, row.source, row.derived_from, row.records_without_case),
     )
-
-
-def activate(connection: sa.Connection, number: int, rules: Iterable[Rule]) -> None:
-    rows = [(number, r.number, r.premise, r.conclusion, r.confidence, r.cases, r.errors, r.inherited) for r in rules]
-    if not find_table(connection, "Aturan"):  # Someone dropped it.
-        table = tables.aturan.to_metadata(sa.MetaData())
-        table.append_constraint(mark(RULES))
-        table.create(connection)
-    connection.execute(tables.aturan.delete())
-    _insert(connection, tables.aturan, rows)
-    connection.execute(tables.active.update().values(version=number, aturan_digest=_digest(rows)))
-
-
-def aturan_was_edited(connection: sa.Connection) -> bool:
-    name = find_table(connection, "Aturan")
-    if name is None or not mark_of(connection, name, RULES):
-        return False
-    rows = connection.execute(tables.aturan.select().order_by(tables.aturan.c.number))
-    return _digest(rows) != (connection.scalar(sa.select(tables.active.c.aturan_digest)) or _digest([]))
-
-
-def _digest(rows: Iterable[Iterable[Any]]) -> str:
-    return hashlib.sha256(json.dumps(list(map(tuple, rows)), default=str).encode()).hexdigest()
 
 
 def _json(value: object) -> str:
@@ -138,6 +109,11 @@ def _tree(rows: list[Any], schema: Schema) -> Tree:
     class_cases = np.zeros((len(rows), len(label)))
     cells = (np.repeat(np.arange(len(rows)), list(map(len, counts))), [label[name] for node in counts for name in node])
     class_cases[cells] = [n for node in counts for n in node.values()]
+    # The compiled matcher trusts its indices.
+    for node, (tested, targets) in enumerate(zip(attribute, routes, strict=True)):
+        outcomes = 0 if tested is None else len(schema.attributes[tested].values or ()) or 2
+        if len(targets) != outcomes or not all(node < child < len(rows) for child in targets):
+            raise ValueError(node)
     return Tree(
         attribute=np.array([LEAF if a is None else a for a in attribute], np.int64),
         threshold=np.array(threshold, np.float64),

@@ -24,10 +24,14 @@ def beside(patients: pd.DataFrame, diagnoses: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([patients, diagnoses.rename(columns=free)], axis=1)
 
 
+def _text(cell: object) -> str:
+    return cell.hex() if isinstance(cell, bytes | memoryview) else str(cell)
+
+
 def as_records(frame: pd.DataFrame) -> bytes:
     """A JSON list with an object for each row."""
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return (json.dumps(rows, ensure_ascii=False, default=str) + "\n").encode()
+    return (json.dumps(rows, ensure_ascii=False, default=_text) + "\n").encode()
 
 
 def as_csv(frame: pd.DataFrame, for_spreadsheet: bool) -> bytes:
@@ -40,6 +44,8 @@ def as_csv(frame: pd.DataFrame, for_spreadsheet: bool) -> bytes:
 
 
 def _cells(column: "pd.Series[Any]") -> Any:
+    if column.dtype == object:
+        column = column.map(_text, na_action="ignore")
     return pa.array(column) if column.dtype.kind in "iuf" else _inert(pa.array(column.astype("str")))
 
 

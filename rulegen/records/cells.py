@@ -33,6 +33,8 @@ def cell_text(cell: object) -> str:
 
 def cell_number(cell: object) -> float | None:
     """The value of a cell that is stored as a number."""
+    if isinstance(cell, np.float32):
+        return float(str(cell))
     if isinstance(cell, float | int | Decimal | Real) and not isinstance(cell, bool | np.bool_):
         return float(cell)
     return None
@@ -45,7 +47,8 @@ def is_dash(text: str) -> bool:
 
 def value_key(text: str) -> str:
     """Spellings with the same key are one value: `Ya` and `YA`, `Laki-Laki` and `Laki - Laki`."""
-    return re.sub(r" ?- ?", "-", " ".join(text.casefold().split()))
+    key = re.sub(r" ?- ?", "-", " ".join(text.casefold().split()))
+    return {"true": "1", "false": "0"}.get(key, key)  # SQLite and MySQL store a boolean as a number.
 
 
 def readings(text: str) -> dict[str, float]:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from rulegen.errors import RulegenError
 from rulegen.records.cells import NUMBER_PATTERNS, THOUSANDS_MARK, cell_number, cell_text, is_dash, value_key
 from rulegen.records.names import distinct_names
 from rulegen.schema import MISSING, Floats
@@ -25,10 +26,10 @@ class Column:
     def _factorized(self) -> tuple[NDArray[Any], "pd.Index[Any]"]:
         if self.is_categorical:
             return self.cells.array.codes, self.cells.cat.categories
-        try:
+        if self.cells.dtype.kind in "iufbM" or pd.api.types.infer_dtype(self.cells) == "string":
             return pd.factorize(self.cells)
-        except (TypeError, NotImplementedError):  # Lists and the like cannot be hashed.
-            return pd.factorize(self.cells.map(cell_text))
+        # Left as they are, True would pass for 1, and a list could not be hashed.
+        return pd.factorize(self.cells.astype(object).map(_text_or_number, na_action="ignore"))
 
     @property
     def distinct(self) -> "pd.Index[Any]":
@@ -57,7 +58,10 @@ class Column:
     def readings(self) -> dict[str, Floats]:
         """Each distinct cell as a number with either decimal mark, or NaN: `cells.readings`, in bulk."""
         if self.stores_numbers:
-            stored, texts = self.distinct.to_numpy(np.float64), pa.nulls(len(self.distinct), pa.string())
+            stored, texts = (
+                Column(self.name, self.distinct.to_series()).stored_numbers(),
+                pa.nulls(len(self.distinct), pa.string()),
+            )
         elif self.distinct.inferred_type == "string":
             stored, texts = np.full(len(self.distinct), np.nan), pa.array(self.distinct, pa.large_string())
         else:
@@ -98,6 +102,10 @@ class Column:
         return np.where(np.isnan(dot), comma, np.where(np.isnan(comma) | (dot == comma), dot, settled))
 
     def stored_numbers(self) -> Floats:
+        if getattr(self.cells.dtype, "numpy_dtype", self.cells.dtype) == np.float32:
+            # Widened bit for bit, 37.3 would be 37.29999923706055.
+            numbers: Floats = pa.array(self.cells).cast(pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False)
+            return numbers
         return self.cells.to_numpy(np.float64, na_value=np.nan)
 
     def values(self) -> tuple[tuple[str, ...], NDArray[Any]]:
@@ -114,7 +122,13 @@ class Column:
         return tuple(text for text, _ in commonest), self._factorized[0] if unchanged else self.spread(codes, MISSING)
 
 
+def _text_or_number(cell: object) -> object:
+    return str(cell) if cell_number(cell) is None else cell
+
+
 def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
+    if not isinstance(frame, pd.DataFrame):
+        raise RulegenError("This takes a pandas DataFrame, not {kind}.", kind=type(frame).__name__)
     names = distinct_names(frame.columns)
     return {name: Column(name, frame.iloc[:, i]) for i, name in enumerate(names)}
 

@@ -55,9 +55,14 @@ def _text(path: Path) -> str:
         raise RulegenError(
             "Cannot read {path}: {reason}. Check the name and the folder.", path=path, reason=error.strerror
         ) from None
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
     if text is None or "\0" in text:
         raise RulegenError("{path} is not a CSV file: it holds binary data. Save it as CSV UTF-8.", path=path)
+    if not str(decoded.original_encoding).startswith("utf"):
+        notices.warning(
+            Message("{path} is not UTF-8, so it was read as {encoding}.", path=path, encoding=decoded.original_encoding)
+        )
     return text
 
 

@@ -12,7 +12,7 @@ from rulegen.records.recipe import Recipe, Scale
 from rulegen.schema import Attribute, Schema
 
 Reading = tuple[float, Message | None]
-"""A number or a value's position, else NaN; and why, if the cell held something that could not be used."""
+"""A number or a value's position, else NaN; and a remark, if something is wrong with the cell."""
 
 
 class NominalReader:
@@ -41,9 +41,16 @@ class NominalReader:
 
 class NumericReader:
     def __init__(self, attribute: Attribute, scale: Scale) -> None:
-        self.name, self._scale = attribute.name, scale
+        self.name, self.scale = attribute.name, scale
+        self.far_out = Message(
+            "{name} is far outside what the training cases had. Check it and its unit.", name=self.name
+        )
 
     def read(self, cell: object) -> Reading:
+        number, remark = self._parse(cell)
+        return number, self.far_out if self.scale.is_far_from(number) else remark
+
+    def _parse(self, cell: object) -> Reading:
         number = cell_number(cell)
         if number is not None and not math.isinf(number):
             return number, None
@@ -53,7 +60,7 @@ class NumericReader:
         possible = readings(text)
         if not possible:
             return math.nan, Message("{name} must be a number, not '{value}'.", name=self.name, value=text)
-        if (number := self._scale.settle(possible)) is not None:
+        if (number := self.scale.settle(possible)) is not None:
             return number, None
         return math.nan, Message(
             "'{value}' for {name} can be {one:g} or {other:.0f}. Write it without a thousands mark.",
@@ -75,7 +82,7 @@ class PatientReader:
         self.names = Names([*self._place, schema.target, *recipe.left_out])
 
     def read(self, findings: Iterable[tuple[Any, object]]) -> tuple[list[float], list[Message]]:
-        """The patient's value for each attribute, and remarks on values that training never saw."""
+        """The patient's value for each attribute, and remarks on values unlike any in training."""
         values, remarks = [math.nan] * len(self.readers), {}
         given: set[int] = set()
         for typed, cell in findings:
@@ -87,7 +94,7 @@ class PatientReader:
                 raise RulegenError("{name} is given twice. Give it once.", name=reader.name)
             given.add(place)
             values[place], remark = reader.read(cell)
-            if remark and isinstance(reader, NumericReader):
+            if remark and isinstance(reader, NumericReader) and math.isnan(values[place]):
                 raise RulegenError("{remark}", remark=remark)
             if remark:
                 remarks[place] = remark

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rulegen.errors import RulegenError, abridged, nearest
 from rulegen.language import Message
 from rulegen.notices import notices
-from rulegen.records.columns import Column, agreed_mark, columns_of
+from rulegen.records.columns import Column, columns_of
 from rulegen.records.patient import NominalReader, NumericReader, PatientReader
 from rulegen.schema import MISSING, Patients
 
@@ -49,12 +49,15 @@ def _check_columns(tested: Collection[str], found: dict[str, str], given: Collec
 
 
 def _read(column: Column, reader: NominalReader | NumericReader) -> tuple[NDArray[Any], _Remarks | None]:
+    """Whatever is not plainly a number goes through the reader, so that a row is read as it would be alone."""
     if isinstance(reader, NominalReader):
         values = np.full(len(column.distinct), np.nan)
     elif column.stores_numbers and not np.isinf(numbers := column.stored_numbers()).any():
-        return numbers, None
+        far_out = reader.scale.is_far_from(numbers)
+        return numbers, (far_out.view(np.uint8), [reader.far_out]) if far_out.any() else None
     else:
-        values = column.numbers(agreed_mark([column.decimal_marks()]))
+        values = column.numbers(None)
+        values[reader.scale.is_far_from(values)] = np.nan
 
     which, messages = np.zeros(len(values), np.int32), []
     unread = np.flatnonzero(np.isnan(values))

@@ -8,9 +8,9 @@ from rulegen.language import Message
 REASONS = {
     "excluded": Message("excluded on request"),
     "key": Message("a key of the table"),
-    "identifier": Message("identifies a person or a row"),
+    "identifier": Message("looks like an identity, a key or a row number"),
     "date": Message("a raw date"),
-    "text": Message("mostly different in every row, like names or free text"),
+    "text": Message("many different texts, like names or notes"),
     "constant": Message("the same in every row"),
     "empty": Message("empty"),
 }
@@ -23,6 +23,11 @@ class Scale:
     low: float
     high: float
     decimal: str | None
+
+    def is_far_from(self, numbers: Any) -> Any:
+        """Farther from the range than it is wide, as a slip of the finger or of the unit is. Takes arrays too."""
+        width = self.high - self.low
+        return (numbers < self.low - width) | (numbers > self.high + width)
 
     def settle(self, readings: dict[str, float]) -> float | None:
         """Choose between the two readings of a number such as 150.000, if the training cases can."""

@@ -65,7 +65,7 @@ class RuleSet:
         by_attribute: dict[str, dict[str, Condition]] = {}
         for condition in reversed(path):
             by_attribute.setdefault(condition.attribute, {})[condition.op] = condition
-        return tuple(by_op[op] for by_op in by_attribute.values() for op in sorted(by_op, key=">".__ne__))
+        return tuple(by_op[op] for by_op in by_attribute.values() for op in sorted(by_op, key=lambda op: op != ">"))
 
     def _step(self, node: int) -> tuple[int, Condition]:
         """A node's parent, and the condition that leads from there."""

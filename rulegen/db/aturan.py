@@ -1,0 +1,47 @@
+"""Aturan, which shows the active version's rules to people and to other programs."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import sqlalchemy as sa
+
+from rulegen.db.ownership import ATURAN, RULES, drop_table, find_table, mark, mark_of
+from rulegen.db.rows import column_names, insert_rows
+from rulegen.db.tables import active, aturan
+from rulegen.rules.rule import Rule
+
+
+def active_version(connection: sa.Connection) -> int | None:
+    version: int | None = connection.scalar(sa.select(active.c.version))
+    return version
+
+
+def activate(connection: sa.Connection, version: int, rules: Iterable[Rule]) -> None:
+    rows = [(version, r.number, r.premise, r.conclusion, r.confidence, r.cases, r.errors, r.inherited) for r in rules]
+    name = find_table(connection, ATURAN)
+    if name is None or _is_reshaped(connection, name):
+        drop_table(connection, ATURAN)
+        table = aturan.to_metadata(sa.MetaData())
+        table.append_constraint(mark(RULES))
+        table.create(connection)
+    connection.execute(aturan.delete())
+    insert_rows(connection, aturan.name, aturan.columns.keys(), rows)
+    connection.execute(active.update().values(version=version, aturan_digest=_digest(rows)))
+
+
+def was_edited(connection: sa.Connection) -> bool:
+    name = find_table(connection, ATURAN)
+    if name is None or not mark_of(connection, name, RULES):
+        return False
+    written = connection.scalar(sa.select(active.c.aturan_digest)) or _digest([])
+    return _is_reshaped(connection, name) or _digest(connection.execute(aturan.select().order_by("number"))) != written
+
+
+def _is_reshaped(connection: sa.Connection, name: str) -> bool:
+    return column_names(connection, name) != aturan.columns.keys()
+
+
+def _digest(rows: Iterable[Iterable[Any]]) -> str:
+    return hashlib.sha256(json.dumps(list(map(tuple, rows)), default=str).encode()).hexdigest()
