@@ -71,6 +71,7 @@ def numbers(cells, **settings):
         ("Normal_Nucleoli", SERIAL % 10, None),
         ("Gula Darah Pasien", SERIAL * 3, None),
         ("Indeks Massa Tubuh", SERIAL + 15, None),
+        ("NO2", SERIAL % 40 + 20, None),
         ("Number", SERIAL % 9, None),
         ("Kreatinin", SERIAL / 7, None),
         ("Trombosit", SERIAL * 3001 + 90_000, None),

@@ -49,9 +49,6 @@ class _Workspace(NamedTuple):
 def grow(training: Training, lists: Integers, min_cases: float, pool: Executor) -> Records:
     """Split until no node can be split. A node's split depends on its cases alone, never on the thread."""
     table, rows = training.table, len(training.cases)
-    room = lists.shape[1]
-    cases = np.empty(room, CASE)
-    cases[:rows] = training.cases
     xlogx = xlogx_table(rows)
 
     def take_turn(pile: _Pile, workspace: _Workspace | None) -> tuple[Records, _Pile, _Workspace | None]:
@@ -70,7 +67,7 @@ def grow(training: Training, lists: Integers, min_cases: float, pool: Executor) 
 
     chunks: list[Records] = []
     count, finished = 0, 0.0
-    root = _Pile(np.array([(0, 0, 0, rows, LEAF, 0, 0)], _WAITING), cases, lists, room)
+    root = _Pile(np.array([(0, 0, 0, rows, LEAF, 0, 0)], _WAITING), training.cases.copy(), lists, rows)
     running = {pool.submit(take_turn, root, None)}
     while running:
         done, running = wait(running, return_when=FIRST_COMPLETED)

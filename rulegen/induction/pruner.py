@@ -27,8 +27,8 @@ subtree need not be visited again.
 """
 
 # The children of a node go to other threads if it is large, and the nodes above it hold few enough copies.
-_PARTS_A_THREAD = 8
-_SMALLEST_PART = 5000
+_PARTS_A_THREAD = 4
+_SMALLEST_PART = 20_000
 _MOST_COPIES = 8
 
 _CASES_A_TURN = 5_000_000

@@ -60,7 +60,7 @@ def position_of(entry: int) -> int:
 
 
 def tabulate(cases: Cases, pool: Executor) -> tuple[Training, Integers]:
-    """Also return the sorted lists: for each numeric attribute the cases in its order, then spare room."""
+    """Also return the sorted lists: for each numeric attribute the cases in its order."""
     values = np.array([len(attribute.values or ()) for attribute in cases.schema.attributes], np.int64)
     nominal = [cases.columns[a] for a in np.flatnonzero(values)]
     numeric = [cases.columns[a] for a in np.flatnonzero(values == 0)]
@@ -69,7 +69,7 @@ def tabulate(cases: Cases, pool: Executor) -> tuple[Training, Integers]:
 
     codes = np.empty((rows, len(nominal)), np.uint16)
     ranks = np.empty((len(numeric), rows), np.uint32)
-    lists = np.empty((len(numeric), 2 * rows), np.int64)
+    lists = np.empty((len(numeric), rows), np.int64)
     interleaved = pool.submit(_interleave, nominal, codes)
     ranked = pool.map(partial(_rank, cases.labels.astype(np.uint16)), numeric, ranks, lists)
     distinct = dict(zip(np.flatnonzero(values == 0).tolist(), ranked, strict=True))

@@ -14,7 +14,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _PERSONAL = _words(
-    "nik nip nisn ktp mrn ssn paspor passport alamat address email telepon telpon telp tlp telephone phone "
+    "nik nip nisn ktp pid mrn ssn paspor passport alamat address email telepon telpon telp tlp telephone phone "
     "handphone ponsel whatsapp surname firstname lastname fullname uuid guid"
 )
 # A name is a person's, unless the header says that it is a thing's.

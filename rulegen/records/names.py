@@ -15,7 +15,8 @@ def name_key(name: str) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    """Digits are no part of a word, except in a formula such as NO2."""
+    return re.findall(r"\bno\d|[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 class Names:
