@@ -1,3 +1,4 @@
+import math
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -266,3 +267,17 @@ def test_a_malformed_url_is_not_echoed(url):
     with pytest.raises(RulegenError, match="malformed") as refusal:
         rulegen.Database(url)
     assert "sia" not in str(refusal.value)
+
+
+def test_a_missing_number_is_sent_as_null(db):
+    """SQLite would turn NaN into NULL by itself. The other databases store it or refuse it."""
+    sent = []
+
+    @sa.event.listens_for(db.engine, "before_cursor_execute")
+    def note(connection, cursor, statement, rows, *_):
+        if statement.startswith("INSERT INTO Kasus"):
+            sent.extend(cell for row in rows for cell in row)
+
+    db.build()
+    assert None in sent
+    assert not any(isinstance(cell, float) and math.isnan(cell) for cell in sent)
