@@ -59,7 +59,7 @@ def append_frame(connection: sa.Connection, table: str, frame: pd.DataFrame) -> 
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    columns = [column for _, column in frame.items()]
+    columns: list[Any] = [column for _, column in frame.items()]
     for start in range(0, len(frame), _ROWS_A_BLOCK):
         cells = (column.iloc[start : start + _ROWS_A_BLOCK].to_numpy(object, na_value=None) for column in columns)
         yield from zip(*(block.tolist() for block in cells), strict=True)
