@@ -25,7 +25,7 @@ class RuleBase:
     def __init__(
         self, schema: Schema, tree: Tree, recipe: Recipe, settings: Settings, origin: Origin | None = None
     ) -> None:
-        self.schema, self.tree, self.recipe, self.settings, self.origin = (schema, tree, recipe, settings, origin)
+        self.schema, self.tree, self.recipe, self.settings, self.origin = schema, tree, recipe, settings, origin
         self._rules = RuleSet(schema, tree, settings.smoothing)
 
     @property

@@ -107,7 +107,7 @@ def _report_junk(column: Column, rows: NDArray[Any]) -> None:
 
 
 def _report_borrowed_mark(column: Column, mark: str | None) -> None:
-    if mark and (column.is_number & np.isnan(column.numbers(None))).any():
+    if mark and column.is_ambiguous.any():
         notices.warning(
             Message(
                 "{name}: '{mark}' is read as the decimal mark, as in the other columns. If it is not, use --decimal.",

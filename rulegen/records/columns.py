@@ -58,10 +58,7 @@ class Column:
     def readings(self) -> dict[str, Floats]:
         """Each distinct cell as a number with either decimal mark, or NaN: `cells.readings`, in bulk."""
         if self.stores_numbers:
-            stored, texts = (
-                Column(self.name, self.distinct.to_series()).stored_numbers(),
-                pa.nulls(len(self.distinct), pa.string()),
-            )
+            stored, texts = _widened(self.distinct), pa.nulls(len(self.distinct), pa.string())
         elif self.distinct.inferred_type == "string":
             stored, texts = np.full(len(self.distinct), np.nan), pa.array(self.distinct, pa.large_string())
         else:
@@ -89,6 +86,11 @@ class Column:
         junk[junk] = [bool(text) and not is_dash(text) for text in map(cell_text, self.distinct[junk].tolist())]
         return junk
 
+    @cached_property
+    def is_ambiguous(self) -> NDArray[np.bool_]:
+        """The distinct cells that are another number with each decimal mark, as `1.250` is."""
+        return self.is_number & np.isnan(self.numbers(None))
+
     def decimal_marks(self) -> set[str]:
         """The marks that some cell proves, as `38,5` proves the comma."""
         return {
@@ -102,11 +104,7 @@ class Column:
         return np.where(np.isnan(dot), comma, np.where(np.isnan(comma) | (dot == comma), dot, settled))
 
     def stored_numbers(self) -> Floats:
-        if getattr(self.cells.dtype, "numpy_dtype", self.cells.dtype) == np.float32:
-            # Widened bit for bit, 37.3 would be 37.29999923706055.
-            numbers: Floats = pa.array(self.cells).cast(pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False)
-            return numbers
-        return self.cells.to_numpy(np.float64, na_value=np.nan)
+        return _widened(self.cells)
 
     def values(self) -> tuple[tuple[str, ...], NDArray[Any]]:
         """The sorted values, each in its commonest spelling, and every row's position among them."""
@@ -120,6 +118,14 @@ class Column:
         codes = np.array([position.get(text, MISSING) for text in self.texts], np.min_scalar_type(-1 - len(commonest)))
         unchanged = (codes == np.arange(len(codes))).all()
         return tuple(text for text, _ in commonest), self._factorized[0] if unchanged else self.spread(codes, MISSING)
+
+
+def _widened(numbers: "pd.Series[Any] | pd.Index[Any]") -> Floats:
+    if getattr(numbers.dtype, "numpy_dtype", numbers.dtype) == np.float32:
+        # Widened bit for bit, 37.3 would be 37.29999923706055.
+        as_typed: Floats = pa.array(numbers).cast(pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return as_typed
+    return numbers.to_numpy(np.float64, na_value=np.nan)
 
 
 def _text_or_number(cell: object) -> object:

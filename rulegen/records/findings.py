@@ -38,17 +38,16 @@ def is_numeric_text(column: Column) -> bool:
 
 
 def parsed_finding(column: Column, decimal: str | None, is_first: bool, is_kept: bool) -> Finding:
-    numbers = column.numbers(decimal)
-    if (unsettled := column.is_number & np.isnan(numbers)).any():
+    if decimal is None and column.is_ambiguous.any():
         if not is_kept and (finding := nominal_finding(column)).reason == "identifier":
             return finding
         raise RulegenError(
             "In {name}, '{value}' can be a whole number or a fraction. "
             "Give the decimal mark with --decimal . or --decimal , (the other mark then groups thousands).",
             name=column.name,
-            value=column.distinct[unsettled][0],
+            value=column.distinct[column.is_ambiguous][0],
         )
-    return numeric_finding(column.name, column.spread(numbers, np.nan), decimal, is_first)
+    return numeric_finding(column.name, column.spread(column.numbers(decimal), np.nan), decimal, is_first)
 
 
 def numeric_finding(name: str, numbers: Floats, decimal: str | None, is_first: bool) -> Finding:

@@ -12,7 +12,7 @@ from rulegen.records.recipe import Recipe, Scale
 from rulegen.schema import Attribute, Schema
 
 Reading = tuple[float, Message | None]
-"""A number or a value's position, else NaN; and a remark, if something is wrong with the cell."""
+"""A number or a value's position, else NaN; and why, if the cell held something that could not be used."""
 
 
 class NominalReader:
@@ -47,10 +47,6 @@ class NumericReader:
         )
 
     def read(self, cell: object) -> Reading:
-        number, remark = self._parse(cell)
-        return number, self.far_out if self.scale.is_far_from(number) else remark
-
-    def _parse(self, cell: object) -> Reading:
         number = cell_number(cell)
         if number is not None and not math.isinf(number):
             return number, None
@@ -94,8 +90,10 @@ class PatientReader:
                 raise RulegenError("{name} is given twice. Give it once.", name=reader.name)
             given.add(place)
             values[place], remark = reader.read(cell)
-            if remark and isinstance(reader, NumericReader) and math.isnan(values[place]):
-                raise RulegenError("{remark}", remark=remark)
+            if isinstance(reader, NumericReader):
+                if remark:
+                    raise RulegenError("{remark}", remark=remark)
+                remark = reader.far_out if reader.scale.is_far_from(values[place]) else None
             if remark:
                 remarks[place] = remark
         return values, [remarks[place] for place in sorted(remarks)]

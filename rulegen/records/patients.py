@@ -12,7 +12,7 @@ from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.records.columns import Column, columns_of
 from rulegen.records.patient import NominalReader, NumericReader, PatientReader
-from rulegen.schema import MISSING, Patients
+from rulegen.schema import MISSING, Floats, Patients
 
 _Remarks = tuple[NDArray[Any], list[Message]]
 
@@ -27,9 +27,12 @@ def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection
         if attribute.name not in found:
             columns.append(np.broadcast_to(np.nan, len(frame)))
             continue
-        values, remark = _read(given[found[attribute.name]], attribute)
+        column = given[found[attribute.name]]
+        values, noted = (
+            _numbers(column, attribute) if isinstance(attribute, NumericReader) else _codes(column, attribute)
+        )
         columns.append(values)
-        remarks += [remark] if remark else []
+        remarks += noted
     return Patients(len(frame), tuple(columns), tuple(remarks))
 
 
@@ -48,17 +51,26 @@ def _check_columns(tested: Collection[str], found: dict[str, str], given: Collec
             notices.warning(Message("If the column '{stray}' is {name}, rename it.", stray=stray, name=meant))
 
 
-def _read(column: Column, reader: NominalReader | NumericReader) -> tuple[NDArray[Any], _Remarks | None]:
-    """Whatever is not plainly a number goes through the reader, so that a row is read as it would be alone."""
-    if isinstance(reader, NominalReader):
-        values = np.full(len(column.distinct), np.nan)
-    elif column.stores_numbers and not np.isinf(numbers := column.stored_numbers()).any():
-        far_out = reader.scale.is_far_from(numbers)
-        return numbers, (far_out.view(np.uint8), [reader.far_out]) if far_out.any() else None
-    else:
-        values = column.numbers(None)
-        values[reader.scale.is_far_from(values)] = np.nan
+def _codes(column: Column, reader: NominalReader) -> tuple[NDArray[Any], list[_Remarks]]:
+    positions = np.full(len(column.distinct), np.nan)
+    remarks = _read_the_rest(column, reader, positions)
+    codes = np.nan_to_num(positions, nan=MISSING)
+    return column.spread(codes.astype(np.min_scalar_type(-1 - int(codes.max(initial=0)))), MISSING), remarks
 
+
+def _numbers(column: Column, reader: NumericReader) -> tuple[NDArray[Any], list[_Remarks]]:
+    remarks = []
+    if not column.stores_numbers or np.isinf(numbers := column.stored_numbers()).any():
+        by_distinct = column.numbers(None)
+        remarks = _read_the_rest(column, reader, by_distinct)
+        numbers = column.spread(by_distinct, np.nan)
+    if (far_out := reader.scale.is_far_from(numbers)).any():
+        remarks.append((far_out.view(np.uint8), [reader.far_out]))
+    return numbers, remarks
+
+
+def _read_the_rest(column: Column, reader: NominalReader | NumericReader, values: Floats) -> list[_Remarks]:
+    """Fill in the distinct cells that are still NaN, each as it would be read for one patient."""
     which, messages = np.zeros(len(values), np.int32), []
     unread = np.flatnonzero(np.isnan(values))
     for i, cell in zip(unread, column.distinct[unread].tolist(), strict=True):
@@ -66,8 +78,4 @@ def _read(column: Column, reader: NominalReader | NumericReader) -> tuple[NDArra
         if message:
             messages.append(message)
             which[i] = len(messages)
-    remarks = (column.spread(which, 0), messages) if messages else None
-    if isinstance(reader, NumericReader):
-        return column.spread(values, np.nan), remarks
-    codes = np.nan_to_num(values, nan=MISSING)
-    return column.spread(codes.astype(np.min_scalar_type(-1 - int(codes.max(initial=0)))), MISSING), remarks
+    return [(column.spread(which, 0), messages)] if messages else []
