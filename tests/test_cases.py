@@ -195,3 +195,9 @@ def test_mistakes(columns, settings, message):
 def test_only_a_dataframe_is_learned_from():
     with pytest.raises(RulegenError, match="takes a pandas DataFrame, not str"):
         rulegen.learn("records.csv")
+
+
+@pytest.mark.parametrize("positive", ["+", "++", "+1"])
+def test_a_dash_beside_a_plus_is_a_diagnosis(positive):
+    cases, _ = read_cases(pd.DataFrame({"Suhu": [36, 37, 38], TARGET: ["-", "-", positive]}), Settings())
+    assert (cases.schema.classes, len(cases)) == ((positive, "-"), 3)

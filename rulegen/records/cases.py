@@ -68,7 +68,7 @@ def _diagnoses(column: Column) -> tuple[tuple[str, ...], NDArray[Any]]:
     if len(column.cells) > MOST_CASES:
         raise RulegenError("There are more than {most} rows. Learn from a sample of them.", most=MOST_CASES)
     classes, labels = column.values()
-    if "+" not in classes and any(map(is_dash, classes)):
+    if any(map(is_dash, classes)) and not any(name.startswith("+") for name in classes):
         dashes = column.spread(np.array([is_dash(text) for text in column.texts]), False)
         classes, labels = Column(column.name, column.cells.mask(dashes)).values()
     if not classes:
