@@ -39,13 +39,13 @@ class Database:
     ) -> int:
         """Put a CSV file into a table, all or nothing. Return the number of rows."""
         from rulegen.db.importing import import_frame
-        from rulegen.records.csvfile import read_csv
+        from rulegen.files import read_file
 
         if append and replace:
             raise RulegenError("Choose --append or --replace, not both.")
         if is_reserved(table) or not table.strip():
             raise RulegenError("Records cannot go into '{table}'. Import into another with --table.", table=table)
-        frame = read_csv(Path(path))
+        frame = read_file(Path(path))
         with self._writing() as connection:
             import_frame(connection, frame, table, append, replace)
         return len(frame)

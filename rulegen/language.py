@@ -29,7 +29,9 @@ class Message:
 
 @cache
 def translations(lang: str) -> dict[str, str]:
-    return tomllib.loads(files("rulegen").joinpath(f"{lang}.toml").read_text(encoding="utf-8"))
+    """The folder of a language has a file for each area of the product."""
+    areas = (tomllib.loads(area.read_text(encoding="utf-8")) for area in files("rulegen").joinpath(lang).iterdir())
+    return {english: translated for area in areas for english, translated in area.items()}
 
 
 def printable(text: str) -> str:

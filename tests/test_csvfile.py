@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from rulegen import RulegenError
-from rulegen.records.csvfile import read_csv
+from rulegen.files.csvfile import read_csv
 
 CLEAN = 'Suhu °C;Keluhan;Hasil\n38,5;"demam; ""batuk""\npilek";DBD\n037;;Flu\n'
 EXPECTED = {"Suhu °C": ["38,5", "037"], "Keluhan": ['demam; "batuk"\npilek', None], "Hasil": ["DBD", "Flu"]}

@@ -139,9 +139,9 @@ def diagnose(
         _deliver(console, text.encode(errors="backslashreplace"), output)
         return
     from rulegen.export.batch import as_csv, as_records, beside
-    from rulegen.records.csvfile import read_csv
+    from rulegen.files import read_file
 
-    patients = read_csv(file) if file else database.read_table(str(table))
+    patients = read_file(file) if file else database.read_table(str(table))
     result = beside(patients, rules.diagnose_all(patients, console.lang))
     _deliver(console, as_records(result) if as_json else as_csv(result, for_spreadsheet=output is not None), output)
 

@@ -40,6 +40,12 @@ def cell_number(cell: object) -> float | None:
     return None
 
 
+def number_text(number: float) -> str:
+    """Text that can be read as this number only: 1.125 is "1.1250", since "1.125" could be 1125."""
+    text = repr(number).removesuffix(".0")
+    return text + "0" if len(set(readings(text).values())) > 1 else text
+
+
 def is_dash(text: str) -> bool:
     """A dash is a missing number, but among words it can be a finding."""
     return text in _DASHES

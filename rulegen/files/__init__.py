@@ -1,0 +1,11 @@
+"""Files of records, as people save them."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from rulegen.files.csvfile import read_csv
+
+
+def read_file(path: Path) -> pd.DataFrame:
+    return read_csv(path)
