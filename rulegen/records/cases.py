@@ -1,6 +1,7 @@
 """From a table of records to cases: the diagnoses, the findings, and what is left out."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,27 @@ from rulegen.records.names import Names
 from rulegen.records.recipe import REASONS, Recipe
 from rulegen.schema import MISSING, MOST_CASES, MOST_CLASSES, MOST_VALUES, Attribute, Cases, Schema
 from rulegen.settings import Settings
+
+
+@dataclass(frozen=True)
+class Preparation:
+    cases: Cases
+    recipe: Recipe
+    decisions: tuple[Message, ...]
+    rows: int
+    rows_without_case: int
+
+
+def prepare(records: pd.DataFrame, settings: Settings, keys: Collection[str] = ()) -> Preparation:
+    cases, recipe = read_cases(records, settings, keys)
+    return Preparation(cases, recipe, (), len(records), len(records) - len(cases))
+
+
+def reprepare(
+    cases: pd.DataFrame, settings: Settings, stored: Recipe, target: str, keys: Collection[str] = ()
+) -> Preparation:
+    fresh = prepare(cases, replace(settings, target=settings.target or target), keys)
+    return replace(fresh, recipe=replace(fresh.recipe, left_out=stored.left_out | fresh.recipe.left_out))
 
 
 def read_cases(records: pd.DataFrame, settings: Settings, keys: Collection[str] = ()) -> tuple[Cases, Recipe]:
