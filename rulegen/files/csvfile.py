@@ -1,121 +1,113 @@
 """Reading a CSV file of records, with every cell as it was typed."""
 
-import csv
-import io
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
-from pathlib import Path
+import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from bs4 import UnicodeDammit
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from rulegen.errors import RulegenError
+from rulegen.files import limits
+from rulegen.files.grid import Grid, Indices, picked
+from rulegen.files.layout import Layout, find_layout, listed, records_of
+from rulegen.files.quotes import first_lines, refuse_swallowed_rows, well_quoted
+from rulegen.files.separator import Dialect, find_dialect
 from rulegen.language import Message
 from rulegen.notices import notices
-from rulegen.records.frames import frame_of
-from rulegen.records.names import distinct_names
 
-MOST_COLUMNS = 1_500
-
-_SEPARATORS = ";\t,|"  # Commas come late, because they are decimal marks too.
-_ROWS_TO_JUDGE = 100
+_DECLARATION = re.compile(rb'(?i)"?sep=([,;|\t:~])"?[,;\t]*(?=[\r\n])')
+_BLANKS = ["\t", "\N{NO-BREAK SPACE}", *(" " * length for length in range(256))]
+_BLOCK_BYTES = 16 << 20
+"""A row has to fit in a block."""
 
 
-def read_csv(path: Path) -> pd.DataFrame:
-    text = _text(path)
-    separator, width = _layout(text[:1_000_000])
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes 4 bytes a letter.
-    del text
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+def read_csv(content: bytes, header_row: int | None) -> pd.DataFrame:
+    declared = None
+    if declaration := _DECLARATION.match(content):
+        declared, content = declaration[1].decode(), content[declaration.end() :]
+    if not content or content.isspace():
+        return pd.DataFrame()
+    dialect = find_dialect(content, declared, header_row)
+    content = well_quoted(content, dialect.separator)
+    table, widths = _cells(content, dialect)
+    lines = first_lines(table) if b'"' in content else np.arange(1, len(table) + 2)
+    refuse_swallowed_rows(content, dialect.separator, dialect.width, lines)
+    if dialect.is_spaced:
+        table = pa.table([pc.utf8_ltrim(column, " ") for column in table.columns], table.column_names)
+    grid = Grid(table, np.arange(1, len(table) + 1))
+    layout = find_layout(grid, header_row)
+    if layout:
+        _check_widths(grid, layout, widths, lines, dialect)
+    return records_of(grid, layout)
+
+
+def _cells(content: bytes, dialect: Dialect) -> tuple[Any, Indices]:
+    """Every row, as wide as the widest, and how many cells each was written with."""
+    uneven: list[Any] = []
+    table = parse(content, dialect.separator, dialect.width, uneven)
+    widths = np.full(len(table) + len(uneven), dialect.width)
+    if not uneven:
+        return table, widths
+    places = np.array([row.number - 1 for row in uneven])
+    widths[places] = [row.actual_columns for row in uneven]
+    widest = int(widths.max())
+    limits.check_table(len(widths), widest)
+    padded = "".join(f"{row.text}{dialect.separator * (widest - row.actual_columns)}\n" for row in uneven)
+    both = pa.concat_tables([table, parse(padded.encode(), dialect.separator, widest, [])], promote_options="default")
+    order = np.insert(np.arange(len(table)), places - np.arange(len(places)), np.arange(len(table), len(both)))
+    return picked(both, order), widths
+
+
+def parse(content: bytes, separator: str, width: int, uneven: list[Any]) -> Any:
+    """The rows of one width, as text. The others are added to `uneven`."""
+
+    def set_aside(row: Any) -> str:
+        uneven.append(row)
+        return "skip"
+
+    limits.check_table(0, width)
+    if len(content) * width > limits.MOST_CELLS:  # Even an empty line becomes a row of cells.
+        limits.check_table(max(content.count(b"\n"), content.count(b"\r")), width)
+    names = [str(place) for place in range(width)]
     try:
-        header = _header(reader, width, path)
-        frame = frame_of(distinct_names(header), _records(reader, header, path))
-    except csv.Error as error:
-        raise RulegenError(
-            "{path} cannot be read near line {line} ({reason}). Look for a quotation mark that is not closed.",
-            path=path,
-            line=reader.line_num,
-            reason=error,
-        ) from None
-    if frame.empty:
-        raise RulegenError("{path} has no records. It needs a header and a row for each record.", path=path)
-    padding = [
-        name for name, typed in zip(frame, header, strict=True) if not typed.strip() and (frame[name] == "").all()
-    ]
-    frame = frame.drop(columns=padding)
-    return frame.mask(frame == "")
-
-
-def _text(path: Path) -> str:
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise RulegenError(
-            "Cannot read {path}: {reason}. Check the name and the folder.", path=path, reason=error.strerror
-        ) from None
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup
-    if text is None or "\0" in text:
-        raise RulegenError("{path} is not a CSV file: it holds binary data. Save it as CSV UTF-8.", path=path)
-    if not str(decoded.original_encoding).startswith("utf"):
-        notices.warning(
-            Message("{path} is not UTF-8, so it was read as {encoding}.", path=path, encoding=decoded.original_encoding)
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            # Only one thread knows the number of an uneven row.
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=_BLANKS,
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
         )
-    return text
+    except pa.ArrowInvalid:
+        raise RulegenError("A row is longer than {most} MB. Shorten it.", most=_BLOCK_BYTES >> 20) from None
 
 
-def _layout(start: str) -> tuple[str, int]:
-    """The separator that gives the most rows one width, and the number of cells that they fill."""
-
-    def fit(separator: str) -> tuple[int, int]:
-        try:
-            reader = csv.reader(io.StringIO(start, newline=""), delimiter=separator, skipinitialspace=True)
-            rows = list(islice(filter(any, reader), _ROWS_TO_JUDGE))
-        except csv.Error:
-            return 0, 1
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        count = max(widths.values(), default=0)
-        return (count, max(map(_filled, rows))) if count >= max(len(rows) / 2, 1) else (0, 1)
-
-    fits = {separator: fit(separator) for separator in _SEPARATORS}
-    separator = max(fits, key=lambda separator: fits[separator][0])
-    return separator, fits[separator][1]
-
-
-def _filled(row: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
-
-
-def _header(reader: Any, width: int, path: Path) -> list[str]:
-    """The first row that fills most of the columns. What stands above it is a title."""
-    titles = 0
-    for row in reader:
-        if len(row) > MOST_COLUMNS:
-            raise RulegenError("{path} has more than {most} columns. Remove some.", path=path, most=MOST_COLUMNS)
-        if _filled(row) > width / 2:
-            if titles:
-                notices.warning(
-                    Message("Skipped {count:line/lines} above the header of {path}.", count=titles, path=path)
-                )
-            return list(row)
-        titles += _filled(row) > 0
-    return [""]
-
-
-def _records(reader: Any, header: list[str], path: Path) -> Iterator[list[str]]:
-    width = len(header)
-    for row in reader:
-        if not any(map(str.strip, row)) or row == header:
-            continue
-        if len(row) < width or any(map(str.strip, row[width:])):
-            raise RulegenError(
-                "Line {line} of {path} has {found:cell/cells}, but the header has {width}. "
-                "Mend the line; a value with the separator in it needs quotation marks.",
-                line=reader.line_num,
-                path=path,
-                found=len(row),
-                width=width,
+def _check_widths(grid: Grid, layout: Layout, widths: Indices, lines: Indices, dialect: Dialect) -> None:
+    """A row may leave off its empty cells, but a cell beyond the header means that the others have shifted."""
+    records = layout.body.records
+    expected = max((widths[number - 1] for number in layout.header.numbers), default=dialect.width)
+    if len(long := records[grid.filled[expected:, records].any(axis=0)]):
+        raise RulegenError(
+            "Line {line} has {found:cell/cells}, but the header has {width}. "
+            "Mend the line; a value with the separator in it needs quotation marks.",
+            line=lines[long[0]],
+            found=widths[long[0]],
+            width=expected,
+        )
+    if len(short := records[widths[records] <= layout.columns[-1]]):
+        notices.warning(
+            Message(
+                "The last cells of {count:row/rows} are left off, and were read as empty (line {lines}).",
+                count=len(short),
+                lines=listed(lines[short]),
             )
-        yield row if len(row) == width else row[:width]
+        )

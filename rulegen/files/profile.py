@@ -1,0 +1,130 @@
+"""What a table's records look like, learnt from its first rows, so that other rows can be told from them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
+from itertools import pairwise
+from statistics import median_high
+
+from rulegen.files.grid import Row
+from rulegen.records.cells import cell_text, is_dash
+
+SAMPLE_ROWS = 200
+NUMBER = r"^\s*[-+<>]?[.,]?[0-9][-+0-9.,/:eET %]*$"
+"""Also a date, a time or a blood pressure."""
+TOTAL = r"(?:sub|grand)?[- ]?(?:jumlah|jml|total)|rata[- ]?rata|rata2|rerata"
+SUMMARY = (
+    rf"(?i)^\W*(?:{TOTAL}|mean|average|avg|median|modus|sum|count|persentase|std|stdev|standar deviasi|simpangan baku"
+    r"|(?:nilai )?(?:min|max|maks|minimum|maximum|maksimum|tertinggi|terendah))(?:$|[^-\w])"
+)
+
+_NOTE = (
+    r"(?i)[*#]+\)?\s*[^\W\d]|```|[-=_]{4}|\(?\d+ (rows?|baris)\b"
+    r"|(catatan|keterangan|ket|nb|sumber|notes?|source|legenda?)\s*(:|$)"
+    r"|(mengetahui|dicetak|printed|exported|generated|halaman|rekap\w*)\b"
+    r"|[^\W\d][\w .]*, +\d\d? \w+ \d{4}$"  # The place and date over a signature.
+)
+
+is_note = re.compile(_NOTE).match
+is_number = re.compile(NUMBER).match
+
+
+class Look(Enum):
+    """How a cell compares with the rest of its column."""
+
+    NUMBER = auto()
+    FAMILIAR = auto()
+    WORD_AMONG_NUMBERS = auto()
+    UNFAMILIAR = auto()
+    UNCLEAR = auto()
+
+
+def width(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def is_missing(cell: str) -> bool:
+    return not cell_text(cell) or is_dash(cell)
+
+
+class Profile:
+    def __init__(self, rows: Sequence[Row], *, with_header: bool) -> None:
+        rows = [rows[0], *(row for row in rows[1:] if not _is_remark(next(filter(None, row))))]
+        self._usual_width = median_high(map(width, rows))
+        self._rows = dict.fromkeys([row for row in rows if width(row) >= self._usual_width / 2][with_header:])
+        columns = [[row[place] for row in self._rows if row[place]] for place in range(len(rows[0]))]
+        self._counts = [Counter(cells) for cells in columns]
+        self.used = [bool(cells) for cells in columns]
+        self.usual = [len(cells) > 0.8 * len(self._rows) for cells in columns]
+        self.numeric = [_mostly_numbers(counts) for counts in self._counts]
+        self.repeating = [len(cells) >= 4 and len(set(cells)) <= len(cells) / 2 + 1 for cells in columns]
+        self.counting = [_is_counting(cells) for cells in columns]
+
+    def looks(self, row: Row) -> Counter[Look]:
+        numbered = _numbered(row)
+        return Counter(self._look(row, place) for place, cell in enumerate(row) if cell and place not in numbered)
+
+    def _look(self, row: Row, place: int) -> Look:
+        cell = row[place]
+        if self.numeric[place] and is_number(cell):
+            return Look.NUMBER
+        if self._counts[place][cell] > (row in self._rows):
+            return Look.FAMILIAR
+        if is_missing(cell):
+            return Look.UNCLEAR
+        if self.numeric[place]:
+            return Look.WORD_AMONG_NUMBERS
+        return Look.UNFAMILIAR if self.repeating[place] else Look.UNCLEAR
+
+    def is_record(self, row: Row) -> bool:
+        looks = self.looks(row)
+        values = looks[Look.NUMBER] + looks[Look.FAMILIAR] / 2
+        return values > 0 and values >= 2 * looks[Look.WORD_AMONG_NUMBERS] + looks[Look.UNFAMILIAR]
+
+    def has_values(self, row: Row) -> bool:
+        looks = self.looks(row)
+        return bool(looks[Look.NUMBER] or looks[Look.FAMILIAR])
+
+    def strangers(self, row: Row) -> int:
+        looks = self.looks(row)
+        return looks[Look.WORD_AMONG_NUMBERS] + looks[Look.UNFAMILIAR]
+
+    def is_names(self, row: Row) -> bool:
+        """True if a row is plainly no record, and could name the columns."""
+        looks, strangers = self.looks(row), self.strangers(row)
+        enough = looks[Look.WORD_AMONG_NUMBERS] or (strangers >= 2 and len(self._rows) >= 8)
+        return bool(enough) and strangers > 4 * (looks[Look.NUMBER] + looks[Look.FAMILIAR])
+
+    def is_full(self, row: Row) -> bool:
+        return width(row) >= 0.75 * self._usual_width
+
+    def share_filled(self, row: Row) -> float:
+        """Of the columns that records nearly always fill."""
+        cells = [bool(cell) for cell, usual in zip(row, self.usual, strict=True) if usual]
+        return sum(cells) / len(cells) if cells else 1
+
+
+def _mostly_numbers(counts: Counter[str]) -> bool:
+    numbers = sum(count for cell, count in counts.items() if is_number(cell))
+    return numbers > 0 and 2 * numbers >= sum(count for cell, count in counts.items() if not is_missing(cell))
+
+
+def _is_remark(first_cell: str) -> bool:
+    return bool(re.match(SUMMARY, first_cell) or is_note(first_cell))
+
+
+def _is_counting(cells: Sequence[str]) -> bool:
+    return len(cells) >= (2 if "1" in cells[:1] else 5) and _steps(cells) >= 0.7 * (len(cells) - 1)
+
+
+def _steps(cells: Sequence[str]) -> int:
+    """How often a cell is the whole number after the one before it."""
+    numbers = (int(cell) if re.fullmatch("[0-9]{1,9}", cell) else -2 for cell in cells)
+    return sum(second == first + 1 for first, second in pairwise(numbers))
+
+
+def _numbered(row: Row) -> set[int]:
+    """The places of runs such as 1, 2, 3, which may be the names of questions or years as well as values."""
+    starts = (place for place in range(len(row) - 2) if row[place].isdigit() and _steps(row[place : place + 3]) == 2)
+    return {start + offset for start in starts for offset in range(3)}

@@ -1,0 +1,65 @@
+"""Quotation marks in a CSV file. Arrow reads an open one to the end of the file, so they are checked first."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rulegen.errors import RulegenError
+from rulegen.files.grid import Indices
+
+_QUOTED = '"(?:[^"]|"")*"'
+_LINE_END = r"\r\n|\r|\n"
+
+
+def well_quoted(content: bytes, separator: str) -> bytes:
+    """The content with no spaces around quoted cells, and with a cell such as `"A" plus` quoted as a whole."""
+    ends = rf"{re.escape(separator)}\r\n"
+    cell = rf'(?: *(?:[^ "{ends}][^{ends}]*)?|{_QUOTED})'
+    if b'"' not in content or _matches(content, rf"\A{cell}(?:[{ends}]{cell})*\z"):
+        return content
+
+    def mended(match: re.Match[bytes]) -> bytes:
+        if match.lastgroup is None:
+            raise _open_quote(1 + len(re.findall(_LINE_END.encode(), content[: match.start()])))
+        return match["whole"] or b'"' + match["part"].replace(b'"', b'""') + b'"'
+
+    whole, part = '"(?:[^"]++|"")*+"', rf'"[^"{ends}]*"[^{ends}]*'
+    quoted = rf'(?<![^{ends}]) *+(?:(?P<whole>{whole}) *(?![^{ends}])|(?P<part>{part})|")'
+    return re.sub(quoted.encode(), mended, content)
+
+
+def _matches(content: bytes, pattern: str) -> bool:
+    offsets = pa.py_buffer(np.array([0, len(content)], np.int64))
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(content)])
+    return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
+
+
+def first_lines(table: Any) -> Indices:
+    """The line on which each row starts, and then the line after the last."""
+    heights = np.ones(len(table), np.intp)
+    for column in table.columns:
+        texts = (np.frombuffer(chunk.buffers()[2] or b"", np.uint8) for chunk in column.chunks)
+        if any(text.min(initial=255) <= ord("\r") for text in texts):
+            heights += np.asarray(pc.count_substring_regex(column, _LINE_END).fill_null(0))
+    return np.concatenate([[1], 1 + heights.cumsum()])
+
+
+def refuse_swallowed_rows(content: bytes, separator: str, width: int, starts: Indices) -> None:
+    """Two stray quotes make one valid cell of the lines between them. Each of those lines is then a full row."""
+    heights = np.diff(starts)
+    tall = np.flatnonzero((heights - 1) * (width - 1) >= 2)
+    lines = content.splitlines() if len(tall) else []
+    for first, end in zip(starts[tall].tolist(), starts[tall + 1].tolist(), strict=True):
+        full = [line.count(separator.encode()) == width - 1 for line in lines[first - 1 : end - 1] if line]
+        if len(full) > 1 and sum(full) > 0.7 * len(full):
+            raise _open_quote(first)
+
+
+def _open_quote(line: int) -> RulegenError:
+    return RulegenError(
+        "Line {line} has a quotation mark that is not closed. Close it or remove it, or save the file as xlsx.",
+        line=line,
+    )

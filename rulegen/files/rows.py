@@ -1,0 +1,148 @@
+"""Telling records from the other rows under a header. A row that could be a record is kept."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from rulegen.errors import RulegenError
+from rulegen.files.grid import Grid, Indices, Mask, Row, as_mask, picked
+from rulegen.files.header import Header, is_title
+from rulegen.files.profile import NUMBER, SAMPLE_ROWS, SUMMARY, TOTAL, Look, Profile, is_note, is_number, width
+
+_MOST_HEAD_ROWS = 12
+
+
+class Body(NamedTuple):
+    records: Indices
+    repeats: Indices
+    totals: Indices
+    notes: Indices
+
+
+def find_body(grid: Grid, columns: Sequence[int], header: Header) -> Body:
+    counts = grid.filled[columns].sum(axis=0, dtype=np.int16)
+    rows = np.flatnonzero((counts > 0) & (grid.numbers > header.end))
+    table = grid.table.select(columns)
+    repeats = _copies(table, grid.filled[columns], rows, _page_head(grid, columns, header))
+    rows = _without(rows, repeats)
+    if len(rows) < 2:
+        return Body(rows, repeats, rows[:0], rows[:0])
+    profile = Profile(grid.rows(rows[:SAMPLE_ROWS], columns), with_header=False)
+    totals = _totals(table, rows, profile)
+    rows = _without(rows, totals)
+    follows_gap = np.diff(grid.numbers[rows], prepend=header.end) > 1
+    end = len(rows) - _footer_length(grid.rows(rows[-SAMPLE_ROWS:], columns), follows_gap[-SAMPLE_ROWS:], profile)
+    rows, footer = rows[:end], rows[end:]
+    lone = rows[counts[rows] == 1] if sum(profile.usual) >= 3 else rows[:0]
+    captions = lone[_are_captions(picked(table, lone), profile)]
+    _refuse_second_table(grid, columns, rows[follows_gap[:end] | np.isin(rows - 1, captions)], header, profile)
+    return Body(_without(rows, captions), repeats, totals, np.concatenate([captions, footer]))
+
+
+def _without(rows: Indices, others: Indices) -> Indices:
+    return np.delete(rows, np.searchsorted(rows, others))
+
+
+def _matches(column: Any, pattern: str) -> Mask:
+    return as_mask(pc.match_substring_regex(column, pattern))
+
+
+def _page_head(grid: Grid, columns: Sequence[int], header: Header) -> set[Row]:
+    """The titles and the header, which a printed report repeats on each page."""
+    above = grid.used_rows[grid.numbers[grid.used_rows] <= header.end][-_MOST_HEAD_ROWS:]
+    rows = zip(grid.numbers[above], grid.rows(above, columns), strict=True)
+    return {row for number, row in rows if len(row) > 1 and any(row) and (number >= header.numbers[0] or is_title(row))}
+
+
+def _copies(table: Any, filled: Mask, rows: Indices, originals: set[Row]) -> Indices:
+    copies = [rows[:0]]
+    for original in originals:
+        alike = rows
+        for mask, cell in zip(filled, original, strict=True):
+            alike = alike if cell else alike[~mask[alike]]
+        for column, cell in zip(table.columns, original, strict=True):
+            if cell and len(alike):
+                alike = alike[_matches(picked(column, alike), rf"(?i)^\s*{re.escape(cell[:1000])}\s*$")]
+        copies.append(alike)
+    return np.unique(np.concatenate(copies))
+
+
+def _totals(table: Any, rows: Indices, profile: Profile) -> Indices:
+    """Rows that start with a word such as `Jumlah`, unless that word is a value or a name in a record."""
+    totals, unread = [rows[:0]], rows
+    for place, column in enumerate(table.columns):
+        cells = picked(column, unread)
+        labelled, unread = unread[_matches(cells, SUMMARY)], unread[as_mask(cells.is_null())]
+        if len(labelled) and not profile.numeric[place]:
+            labelled = labelled[_are_summaries(picked(table, labelled), place, profile, rows, labelled)]
+        totals.append(labelled)
+    return np.sort(np.concatenate(totals))
+
+
+def _are_summaries(table: Any, place: int, profile: Profile, rows: Indices, labelled: Indices) -> Mask:
+    labels = table[place]
+    has_words, lacks_words = np.zeros((2, len(table)), bool)
+    for other, column in enumerate(table.columns):
+        if other != place:
+            blank = as_mask(column.is_null())
+            has_words |= ~blank & ~_matches(column, rf"[0-9]|^\W*$|{SUMMARY}")
+            if profile.usual[other] and not profile.numeric[other]:
+                lacks_words |= blank | _matches(column, NUMBER)
+    at_end = np.searchsorted(rows, labelled) == np.arange(len(rows) - len(labelled), len(rows))
+    in_records = has_words | ~(lacks_words | at_end)
+    summaries = ~as_mask(pc.is_in(labels, labels.filter(in_records).combine_chunks()))
+    # Max is a name too, and Average a grade, so such words count only in company.
+    is_plain = _matches(labels, rf"(?i)^\W*({TOTAL})") | (lacks_words & ~_matches(labels, r"(?i)^\W*(min|max)\b"))
+    in_company = at_end & bool((summaries & at_end).sum() > 1)
+    return np.asarray(summaries & (is_plain | in_company))
+
+
+def _footer_length(rows: list[Row], follows_gap: Mask, profile: Profile) -> int:
+    """A footer starts with a note and has no full record after it."""
+    length, has_records = 0, False
+    for count, (row, is_apart) in enumerate(zip(rows[:0:-1], follows_gap[::-1], strict=False), 1):
+        is_sparse = profile.share_filled(row) <= 0.75
+        if _is_note(row, bool(is_apart), is_sparse, profile):
+            length = count
+        elif not is_sparse and not profile.is_names(row):
+            break
+        elif is_sparse and is_apart and not has_records and not profile.has_values(row) and sum(profile.usual) >= 3:
+            length = length if any(map(is_number, row)) else count
+        has_records |= profile.is_record(row)
+    return length
+
+
+def _is_note(row: Row, is_apart: bool, is_sparse: bool, profile: Profile) -> bool:
+    place, first = next((place, cell) for place, cell in enumerate(row) if cell)
+    if is_note(first) and not profile.has_values(row):
+        return is_sparse or is_apart or width(row) == 1 < len(row)
+    if not is_sparse or is_number(first) or profile.is_record(row):
+        return False
+    is_prose = re.search(r"\S\s*:(\s|$)| = ", first) or (profile.numeric[place] and len(first.split()) > 2)
+    return bool(is_prose) or profile.counting[place] or (is_apart and width(row) > 1 and profile.is_names(row))
+
+
+def _are_captions(table: Any, profile: Profile) -> Mask:
+    """Of rows with one cell, those with a word in the column of row numbers, such as the name of a month."""
+    captions = np.zeros(len(table), bool)
+    for column, counting in zip(table.columns, profile.counting, strict=True):
+        captions |= _matches(column, r"^\s*\pL" if counting else r"^#\s*\pL")
+    return captions
+
+
+def _refuse_second_table(grid: Grid, columns: Sequence[int], rows: Indices, header: Header, profile: Profile) -> None:
+    names = {name.casefold() for name in header.names if name}
+    rows = rows[:SAMPLE_ROWS]
+    for index, row in zip(rows, grid.rows(rows, columns), strict=True):
+        looks = profile.looks(row)
+        known = sum(cell.casefold() in names for cell in row)
+        has_names = known > max(width(row) / 2, 1) or looks[Look.WORD_AMONG_NUMBERS] > 1
+        if has_names and not profile.has_values(row):
+            raise RulegenError(
+                "Row {row} looks like the header of a second table. "
+                "Give each table its own sheet or file, or read the lower one with --header-row {row}.",
+                row=grid.numbers[index],
+            )

@@ -1,0 +1,60 @@
+"""Telling a legend or a tally beside the records from columns that only follow an empty one."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from rulegen.errors import RulegenError
+from rulegen.files.grid import Grid, Indices, column_letters, spans
+from rulegen.files.header import Header
+from rulegen.files.profile import SAMPLE_ROWS, is_number
+
+_LEGEND_NAME = re.compile(
+    r"(?i)(keterangan|ket|kode|arti|legenda?|catatan|rekap\w*|ringkasan|code|meaning|notes?|summary)\b.*"
+    r"|(jumlah|jml|total|banyak|frekuensi|count)( (pasien|kasus|data|cases))?|persen\w*|entrop[iy]|gain"
+)
+
+
+def blocks(grid: Grid, rows: Indices, names: Sequence[str] = ()) -> list[list[int]]:
+    """The runs of columns between those that are unnamed and empty in `rows`, the fullest run first."""
+    cells = grid.filled[:, rows[:SAMPLE_ROWS]].sum(axis=1)
+    used = (place for place in grid.columns if cells[place] or (names and names[place]))
+    runs = [list(range(first, last + 1)) for first, last in spans(used)]
+    return sorted(runs, key=lambda run: -cells[run].sum())
+
+
+def is_side_table(grid: Grid, block: list[int], header: Header, records: Indices) -> bool:
+    """A side table is one clump of rows that does not run along the records."""
+    used = np.flatnonzero(grid.filled[block].any(axis=0))
+    rows = used[grid.numbers[used] > header.end]
+    if not len(rows) or not len(records) or len(rows) > SAMPLE_ROWS:
+        return False
+    is_signature = (rows > records[-1]) & (np.diff(grid.numbers[rows], prepend=grid.numbers[rows[0]]) > 1)
+    rows = rows[is_signature.cumsum() == 0]
+    first, last = np.searchsorted(records, [rows[0], rows[-1] + 1])
+    share = (last - first) / len(records)
+    if share > 0.8 and len(rows) <= len(records) + 1:
+        return False
+    names = [header.names[place] for place in block]
+    is_legend = any(map(_LEGEND_NAME.fullmatch, [*names, *grid.rows(used[:1], block)[0]]))
+    if not any(names):
+        return is_legend or share <= 0.5
+    if first > 1 or last - first > len(rows) + 1:
+        return False
+    keys = [row[0] for row in grid.rows(rows, block)]
+    if len(block) == 1:
+        return is_legend and all(re.search("[=:]", key) for key in keys)
+    are_distinct = all(keys) and len(set(keys)) == len(keys)
+    if not is_legend and are_distinct and share <= 0.5 and len(keys) > 1 and not _are_measurements(keys):
+        raise RulegenError(
+            "Columns {first}-{last} could be a side table or a part of the records. "
+            "Delete them, or delete the empty column between them and the records.",
+            first=column_letters(block[0]),
+            last=column_letters(block[-1]),
+        )
+    return is_legend and (are_distinct or share <= 0.5)
+
+
+def _are_measurements(keys: list[str]) -> bool:
+    return all(map(is_number, keys)) and keys[:2] not in (["0", "1"], ["1", "2"], ["1", "0"])

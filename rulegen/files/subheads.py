@@ -1,0 +1,40 @@
+"""Rows between the header and the records: the columns' numbers, or their units."""
+
+import re
+
+from rulegen.files.grid import Row
+from rulegen.files.profile import Look, Profile, is_missing, is_number
+
+_UNIT = re.compile(
+    r"(?i)[(\[].*[)\]]|[-=:]{3,}|%|[°º]\s?[cf]|(?!n/a).{0,8}/\s?[^\W\d].{0,8}|[mk]?g|gr|gram|[cm]?m|[md]?l|mm\s?hg|bpm|c"
+    r"|cel[cs]ius|derajat.*|tahun|thn?|bulan|bln|minggu|hari|jam|menit|kali|persen|years?|months?|weeks?|days?"
+)
+
+
+def is_subhead(row: Row, following: Row, profile: Profile) -> bool:
+    return _is_column_numbers(row, following, profile) or _is_units(row, profile)
+
+
+def _is_column_numbers(row: Row, following: Row, profile: Profile) -> bool:
+    places = [place for place, cell in enumerate(row) if cell]
+    if len(places) < 3 or [row[place].strip("()[]-.") for place in places] != [str(n + 1) for n in range(len(places))]:
+        return False
+    # A few answers of a questionnaire can be 1, 2, 3 as well.
+    first = places[0]
+    over_words = any(following[place] and not is_number(following[place]) for place in places)
+    counts_anew = following[first] == "1" and profile.counting[first]
+    return over_words or counts_anew or len(places) > 5 or row[first] != "1"
+
+
+def _is_units(row: Row, profile: Profile) -> bool:
+    cells = [(cell, numeric) for cell, numeric in zip(row, profile.numeric, strict=True) if cell]
+    if any(is_number(cell) for cell, _ in cells):
+        return False
+    if all(numeric and is_missing(cell) for cell, numeric in cells):
+        return profile.share_filled(row) < 1 and sum(profile.usual) > sum(profile.numeric)
+    words = [(bool(_UNIT.fullmatch(cell)), numeric) for cell, numeric in cells if not is_missing(cell)]
+    units = sum(is_unit and numeric for is_unit, numeric in words)
+    if all(is_unit or numeric for is_unit, numeric in words):
+        is_apart = profile.share_filled(row) < 1 or all(is_unit for is_unit, _ in words)
+        return units > 0 or (len(words) > 1 and is_apart and not profile.looks(row)[Look.FAMILIAR])
+    return 2 * units > sum(profile.numeric) and not profile.has_values(row)

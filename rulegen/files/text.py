@@ -1,0 +1,33 @@
+"""A text file's bytes as UTF-8, and the refusal of files that are something else."""
+
+import re
+
+from bs4 import UnicodeDammit
+
+from rulegen.errors import RulegenError
+from rulegen.language import Message
+from rulegen.notices import notices
+
+_CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def as_utf8(content: bytes) -> bytes:
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    start = text[:4096]
+    if len(_CONTROLS.findall(start)) > max(len(start) / 20, 1):
+        raise RulegenError("It holds binary data, not a table. Save the records as xlsx or CSV UTF-8.")
+    if not encoding.startswith("utf"):
+        notices.warning(Message("The file is not UTF-8, so it was read as {encoding}.", encoding=encoding))
+    utf8 = decoded.markup if encoding == "utf-8" else text.encode()
+    return utf8.replace(b"\0", b"").removesuffix(b"\x1a")  # Old systems pad with NUL and end a file with Ctrl+Z.
+
+
+def foreign(kind: str) -> RulegenError:
+    return RulegenError(
+        "Its format is {kind}. Save the records as CSV, xlsx, xls, ods, Parquet or ARFF, not compressed.", kind=kind
+    )
+
+
+def damaged() -> RulegenError:
+    return RulegenError("It is damaged or incomplete. Copy or download it again, or open it and save it anew.")

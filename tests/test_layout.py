@@ -1,0 +1,271 @@
+"""Finding the records among titles, totals, notes and side tables."""
+
+import random
+
+import pytest
+from filemakers import GRIDS, SHEETS, read, texts_of, write_csv, write_xlsx
+
+from rulegen import RulegenError
+from rulegen.files import read_file
+
+HEADER = ["No", "Nama", "Umur", "Demam", "Batuk", "Hasil"]
+RECORDS = [
+    [n, f"Pasien {n}", 20 + n * 7 % 31, ("Ya", "Tidak")[n % 2], ("Ya", "Tidak")[n % 3 > 0], ("DBD", "Flu")[n % 4 > 1]]
+    for n in range(1, 13)
+]
+TABLE = [HEADER, *RECORDS]
+TITLES = [["LAPORAN KUNJUNGAN"], ["Puskesmas", ":", "Contoh"], ["Tahun", 2024], []]
+SIGNATURE = [
+    [],
+    ["", "", "", "", "Kota Contoh, 5 Mei 2024"],
+    ["", "Mengetahui,"],
+    [],
+    ["", "Petugas 1", "", "", "Petugas 2"],
+]
+LEGEND = [["Kode", "Arti"], [1, "Ringan"], [2, "Sedang"], [3, "Berat"]]
+
+
+def as_columns(header, records):
+    return {name: [str(row[c]) if row[c] != "" else None for row in records] for c, name in enumerate(header)}
+
+
+def found(rows, write=write_csv, merges=(), **options):
+    return texts_of(read_file(write({"Data": rows}, merges), **options))
+
+
+def beside(rows, side, start=0):
+    width = max(map(len, rows))
+    count = max(len(rows), start + len(side))
+    left, right = [*rows, *[[]] * count], [*[[]] * start, *side, *[[]] * count]
+    return [[*left[r], *[""] * (width + 1 - len(left[r])), *right[r]] for r in range(count)]
+
+
+SURROUNDED = {
+    "titles": [*TITLES, *TABLE],
+    "title against the header": [["Laporan"], *TABLE],
+    "title in the middle": [["", "", "Kunjungan Mei"], *TABLE],
+    "title in every cell": [["Kunjungan"] * 6, *TABLE],
+    "full-width title": [["Puskesmas :", "Contoh", "Bulan :", "Mei", "Tahun :", "2024"], *TABLE],
+    "full-width words, apart": [["Dinas", "Kesehatan", "Kota", "Contoh", "Bidang", "Layanan"], [], *TABLE],
+    "tally above": [["Hasil", "Banyak"], ["DBD", 6], ["Flu", 6], [], *TABLE],
+    "groups above whole names": [["Pasien", "", "", "Gejala", "", ""], *TABLE],
+    "margins": [[], [], *(["", "", *row] for row in TABLE)],
+    "title in the margin": [["Laporan"], *(["", *row] for row in TABLE)],
+    "empty column": [[*row[:3], "", *row[3:]] for row in TABLE],
+    "empty rows": [row for record in TABLE for row in (record, [" "])],
+    "pages": [["Laporan"], HEADER, *RECORDS[:5], [], ["Laporan"], [name.upper() for name in HEADER], *RECORDS[5:]],
+    "total": [*TABLE, ["Jumlah", "", 400]],
+    "total under the names": [*TABLE, ["", "TOTAL PASIEN", "", 6, 4, 12]],
+    "means": [*TABLE, [], ["", "Rata-rata", 35.5], ["", "Min", 20], ["", "Max", 50]],
+    "subtotals": [HEADER, *RECORDS[:5], ["Sub total", "", 150], *RECORDS[5:], ["Grand Total", "", 400]],
+    "months": [HEADER, ["Januari"], *RECORDS[:5], ["Februari"], *RECORDS[5:]],
+    "footnotes": [*TABLE, ["*) umur dalam tahun"], ["Sumber: register"]],
+    "legend below": [*TABLE, [], ["", "Keterangan:"], ["", "", 1, "Ya"], ["", "", 0, "Tidak"]],
+    "tally below": [*TABLE, [], ["", "Hasil", "Jumlah"], ["", "DBD", 6], ["", "Flu", 6], ["", "Total", 12]],
+    "signatures": [*TABLE, *SIGNATURE],
+    "column numbers": [HEADER, [1, 2, 3, 4, 5, 6], *RECORDS],
+    "column numbers in brackets": [HEADER, [f"({n})" for n in range(1, 7)], *RECORDS],
+    "units": [HEADER, ["", "", "tahun"], *RECORDS],
+    "units and choices": [HEADER, ["-", "-", "(th)", "Ya/Tidak", "Ya/Tidak", "-"], [1, 2, 3, 4, 5, 6], *RECORDS],
+    "legend beside": beside(TABLE, LEGEND),
+    "legend beside, lower": beside(TABLE, LEGEND, 4),
+    "legend beside the titles": beside([*TITLES, *TABLE], LEGEND, 2),
+    "long legend beside": beside(TABLE, [["Kode", "Arti"], *([f"G{n}", f"Gejala {n}"] for n in range(20))]),
+    "legend on the left": beside(LEGEND, TABLE),
+    "tally beside": beside(TABLE, [["Hasil", "Jumlah"], ["DBD", 6], ["Flu", 6], ["Total", 12]]),
+    "one-column legend": beside(TABLE, [["Keterangan"], ["Ya = ada"], ["Tidak = tidak ada"]]),
+    "everything": beside([*TITLES, HEADER, [1, 2, 3, 4, 5, 6], *RECORDS, ["Jumlah", "", 400], *SIGNATURE], LEGEND, 4),
+}
+
+
+@pytest.mark.parametrize("write", GRIDS)
+@pytest.mark.parametrize("form", SURROUNDED)
+def test_only_the_records_are_read(form, write):
+    assert found(SURROUNDED[form], write) == as_columns(HEADER, RECORDS)
+
+
+def test_the_notice_gives_places_and_no_contents(caplog):
+    found(SURROUNDED["everything"])
+    assert caplog.messages == [
+        "Skipped 3 rows above the header (row 1-3); 1 row of units or column numbers (row 6); "
+        "1 row of totals (row 19); 3 rows of notes (row 21-22, 24); a side table (column H-I)."
+    ]
+
+
+def test_a_clean_table_gets_no_notice(caplog):
+    assert found(TABLE) == as_columns(HEADER, RECORDS)
+    assert not caplog.messages
+
+
+KEPT = {
+    "one record": [HEADER, RECORDS[0]],
+    "one record of words": [["Demam", "Batuk"], ["Ya", "Tidak"]],
+    "one column": [["Suhu"], [38], ["belum"], [37]],
+    "one cell": [["Demam"], ["Demam"]],
+    "a last record that is nearly empty": [*TABLE, [13, "Pasien 13", "", "", "", ""], [14, "", "", "", "", ""]],
+    "a last record with only a name": [row[1:] for row in [*TABLE, ["", "Pasien 13", "", "", "", ""]]],
+    "a first record that is nearly empty": [HEADER, [0, "Pasien 0", "", "", "", ""], *RECORDS],
+    "a first record with junk": [row[1:] for row in [HEADER, [0, "Pasien 0", "belum", "Ya", "Ya", "Flu"], *RECORDS]],
+    "a first record of dashes": [["Demam", "Batuk", "Mual"], ["-", "-", "-"], ["+", "-", "+"], ["-", "+", "+"]],
+    "junk in a patient": [["Umur", "Suhu", "Demam"], [30, 38, "Ya"], [31, 39, "Ya"], ["tua", "", ""]],
+    "only junk in a first patient": [["Suhu", "Demam"], ["panas", "Ya"], [38, "Tidak"]],
+    "a patient named Max": [["Nama", "Umur", "Hasil"], ["Pasien 1", 3, "Flu"], ["Pasien 2", 5, "DBD"], ["Max", 4, ""]],
+    "Total as a value": [["Lumpuh", "Umur", "Kelas"], ["Total", 3, 1], ["Sebagian", 5, 0], ["Total", 4, 1]],
+    "Total in a value": [["Tindakan", "Hasil"], ["Gips", "Baik"], ["Total knee replacement", "Baik"]],
+    "answers 1, 2, 3": [["P1", "P2", "P3"], [1, 2, 3], [3, 3, 1], [2, 1, 1]],
+    "numbered questions": [["Nama", "1", "2", "3", "Hasil"], *([f"Pasien {n}", n % 2, 1, 0, "Flu"] for n in range(9))],
+    "ticks": [
+        ["Nama", "Demam", "Batuk", "Mual"],
+        ["Pasien 1", "", "", ""],
+        ["Pasien 2", "v", "v", "v"],
+        ["Pasien 3", "", "", ""],
+    ],
+    "values that repeat their header": [
+        ["Demam", "Batuk", "Hasil"],
+        *[["Demam", "Batuk", "Flu"], ["Tidak", "Batuk", "TBC"]] * 4,
+    ],
+    "names with colons": [["Nama:", "Umur:", "Hasil:"], *([row[1], row[2], row[5]] for row in RECORDS)],
+    "a header that starts with Jumlah": [["Jumlah Anak", "Hasil"], [2, "Flu"], [3, "DBD"]],
+}
+
+
+@pytest.mark.parametrize("write", [write_csv, write_xlsx])
+@pytest.mark.parametrize("form", KEPT)
+def test_no_record_is_lost(form, write):
+    assert found(KEPT[form], write) == as_columns(KEPT[form][0], KEPT[form][1:])
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        [["Rujuk"], *[["Ya"]] * 12],
+        [["Rujuk"], ["Ya"], ["Tidak"]],
+        [["Keterangan"], ["kontrol"], [""], [""], ["rujuk"]],
+        [["Hb", "Jumlah Leukosit"], [12, 5000], [13, 7000], [11, 6000]],
+        [["Kode", "Keterangan"], *([f"A{n}", "baru"] for n in range(12))],
+    ],
+)
+def test_columns_after_an_empty_one_are_kept(side):
+    filled_out = [*side[1:], *[[""] * len(side[0])] * 12][:12]
+    expected = as_columns(HEADER, RECORDS) | as_columns(side[0], filled_out)
+    assert found(beside([*TABLE, ["Jumlah", "", 400]], side)) == expected
+
+
+def test_columns_that_could_be_a_side_table_are_named():
+    with pytest.raises(RulegenError, match="Columns H-I could be a side table"):
+        found(beside(TABLE, [["Obat", "Dosis"], ["Parasetamol", 500], ["Amoksisilin", 250]]))
+
+
+def test_headers_are_as_typed_and_distinct():
+    header = ["BB/U", "BB U", "Umur (bulan)", "Suhu °C ", 1, "order", "Hb", "Hb", "", "x" * 200]
+    names = ["BB/U", "BB U", "Umur (bulan)", "Suhu °C", "1", "order", "Hb", "Hb (2)", "Kolom 9", "x" * 200]
+    assert list(found([header, *[[7] * 10] * 3], write_xlsx)) == names
+
+
+def test_a_header_of_mostly_blank_cells_is_the_header():
+    names = ["Kolom 1", "Kolom 2", "Umur", "Kolom 4", "Kolom 5", "Hasil"]
+    assert found([["Laporan"], ["", "", "Umur", "", "", "Hasil"], *RECORDS]) == as_columns(names, RECORDS)
+
+
+TWO_ROWS = [["No", "Nama", "Umur", "Gejala", "", "Hasil"], ["", "", "", "Demam", "Batuk", ""]]
+JOINED = ["No", "Nama", "Umur", "Gejala Demam", "Gejala Batuk", "Hasil"]
+
+
+@pytest.mark.parametrize("write", GRIDS)
+@pytest.mark.parametrize("count", [1, 2, 12])
+@pytest.mark.parametrize("header_row", [None, 2])
+def test_a_two_row_header_is_joined(write, count, header_row):
+    merges = [(1, 2, c, c) for c in (0, 1, 2, 5)] + [(1, 1, 3, 4)]
+    rows = [["Laporan"], *TWO_ROWS, *RECORDS[:count]]
+    assert found(rows, write, merges, header_row=header_row) == as_columns(JOINED, RECORDS[:count])
+
+
+def test_groups_tell_equal_names_apart():
+    rows = [["Pagi", "", "Malam", ""], ["Suhu", "Nadi", "Suhu", "Nadi"], [37, 80, 39, 90], [36, 70, 38, 95]]
+    assert list(found(rows)) == ["Pagi Suhu", "Pagi Nadi", "Malam Suhu", "Malam Nadi"]
+
+
+def test_a_three_row_header_is_joined():
+    header = [["No", "Periksa", "", "", "Hasil"], ["", "Tensi", "", "Suhu", ""], ["", "Atas", "Bawah", "", ""]]
+    names = ["No", "Periksa Tensi Atas", "Periksa Tensi Bawah", "Periksa Suhu", "Hasil"]
+    assert list(found([*header, [1, 120, 80, 37, "Flu"], [2, 130, 90, 38, "DBD"], [3, 110, 70, 39, "Flu"]])) == names
+
+
+@pytest.mark.parametrize("write", SHEETS)
+def test_a_cell_merged_down_belongs_to_each_row(write):
+    rows = [
+        ["Nama", "Suhu", "Hasil"],
+        ["Pasien 1", 38, "DBD"],
+        ["", 39, "DBD"],
+        ["Pasien 2", 37, "Flu"],
+        ["", 36, "Flu"],
+    ]
+    assert found(rows, write, [(1, 2, 0, 0)])["Nama"] == ["Pasien 1", "Pasien 1", "Pasien 2", None]
+
+
+@pytest.mark.parametrize("rows", [RECORDS, [row[3:] for row in RECORDS], [["Laporan"], *RECORDS], [[38], [37], [39]]])
+def test_a_table_without_a_header_names_the_option(rows):
+    with pytest.raises(RulegenError, match="--header-row 0"):
+        found(rows)
+
+
+def test_row_0_says_that_there_is_no_header():
+    assert found(RECORDS, header_row=0) == as_columns([f"Kolom {n}" for n in range(1, 7)], RECORDS)
+
+
+@pytest.mark.parametrize("write", GRIDS)
+def test_two_rows_that_could_be_the_header_are_named(write):
+    rows = [[], ["Urut", "Pasien", "Usia", "Panas", "Gejala", "Akhir"], *TABLE]
+    with pytest.raises(RulegenError, match=r"Row 2 and row 3 .* --header-row"):
+        found(rows, write)
+    assert found(rows, write, header_row=3) == as_columns(HEADER, RECORDS)
+
+
+def test_a_second_table_is_not_read_as_more_records():
+    rows = [*TABLE, [], *(row[::-1] for row in TABLE)]
+    with pytest.raises(RulegenError, match="Row 15 looks like the header of a second table"):
+        found(rows)
+    assert found(rows, header_row=15) == as_columns(HEADER, RECORDS)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"), [(4, "Row 4 is empty"), (10**30, "is empty"), (-1, "from 1"), (17, "no rec")]
+)
+def test_a_header_row_that_is_none_is_refused(row, message):
+    with pytest.raises(RulegenError, match=message):
+        found([*TITLES, *TABLE], header_row=row)
+
+
+def test_a_table_in_a_code_fence():
+    assert read("```csv\nSuhu,Hasil\n38,DBD\n37,Flu\n```\n") == {"Suhu": ["38", "37"], "Hasil": ["DBD", "Flu"]}
+
+
+def random_table(rng):
+    kinds = [
+        lambda n: n + 1,
+        lambda n: f"Pasien {n}",
+        lambda n: rng.randint(0, 90),
+        lambda n: rng.randint(0, 1),
+        lambda n: f"{rng.uniform(35, 41):.1f}".replace(".", ","),
+        lambda n: rng.choice(["Ya", "Tidak"]),
+        lambda n: rng.choice(["v", "", ""]),
+        lambda n: rng.choice(["+", "-"]),
+        lambda n: rng.choice(["DBD", "Flu", "Tifus", "Malaria", "TBC", "ISPA"]),
+        lambda n: f"{rng.randint(1, 28)}/{rng.randint(1, 12)}/2024",
+        lambda n: rng.choice(["demam, batuk", "pusing", "mual; muntah", "nyeri ulu hati"]),
+    ]
+    makers, gaps = rng.choices(kinds, k=rng.randint(2, 9)), rng.choice([0, 0, 0.1, 0.4])
+    count = rng.choice([1, 2, 3, 5, 10, 60, 250])
+    rows = ([make(n) if rng.random() >= gaps else "" for make in makers] for n in range(count))
+    records = [row for row in rows if any(cell != "" for cell in row)] or [[make(0) or "v" for make in makers]]
+    return [f"Temuan {letter}" for letter in "ABCDEFGHI"[: len(makers)]], records
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_random_table_is_read_whole_with_or_without_surroundings(seed):
+    rng = random.Random(seed)
+    header, records = random_table(rng)
+    above = rng.choice([[], [["Laporan Kunjungan"]], [["Laporan"], ["Bulan : Mei"], []]])
+    below = rng.choice([[], [["Jumlah", 12]], [[], ["Sumber: register"]]])
+    path = write_csv({"Data": [*above, header, *records, *below]}, separator=rng.choice(",;\t|"))
+    assert texts_of(read_file(path)) == as_columns(header, records)
