@@ -1,11 +1,11 @@
 import os
-import sqlite3
-from contextlib import closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from places import fresh_place
 
 import rulegen
 from rulegen.cli import run
@@ -53,29 +53,34 @@ def records():
 
 
 @pytest.fixture
-def db(records):
-    """rulegen.db, with the records imported."""
-    database = rulegen.Database("rulegen.db")
+def new_place():
+    """Makes empty databases, and drops them after the test."""
+    with ExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_context(fresh_place(*arguments, **options))
+
+
+@pytest.fixture
+def place(request, new_place):
+    """rulegen.db, or each kind of database for a test that is marked `places.everywhere`."""
+    return new_place(getattr(request, "param", "sqlite"), file="rulegen.db")
+
+
+@pytest.fixture
+def db(records, place):
+    """The database, with the records imported."""
+    database = rulegen.Database(place.location)
     database.import_file("records.csv")
     return database
 
 
 @pytest.fixture
-def sql():
-    def execute(statement, *parameters):
-        with closing(sqlite3.connect("rulegen.db")) as connection, connection:
-            return connection.execute(statement, parameters).fetchall()
-
-    return execute
+def sql(place):
+    return place.sql
 
 
 @pytest.fixture
-def dump():
-    def everything():
-        with closing(sqlite3.connect("rulegen.db")) as connection:
-            return list(connection.iterdump())
-
-    return everything
+def dump(place):
+    return place.dump
 
 
 @pytest.fixture

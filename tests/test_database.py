@@ -1,4 +1,3 @@
-import math
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -9,23 +8,27 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from places import everywhere
 from support import TARGET, assert_same_rules
 
 import rulegen
 from rulegen import RulegenError
 from rulegen.db import aturan, migrate, tables
+from rulegen.db.ownership import find_table
 from rulegen.schema import Origin
 
 
-def test_a_build_stores_the_rules_that_learn_gives(db, records, sql):
+@everywhere
+def test_a_build_stores_the_rules_that_learn_gives(db, records, sql, place):
     built = db.build()
     assert_same_rules(built, rulegen.learn(records))
-    assert list(rulegen.Database("rulegen.db").rules()) == list(built)
+    assert list(rulegen.Database(place.location).rules()) == list(built)
     assert sql("SELECT * FROM Aturan") == [
         (1, r.number, r.premise, r.conclusion, r.confidence, r.cases, r.errors, r.inherited) for r in built
     ]
 
 
+@everywhere
 def test_each_build_is_a_new_version_and_aturan_holds_the_newest(db, sql):
     first, second = db.build(), db.build(min_cases=30)
     assert (first.version, second.version, db.rules().version) == (1, 2, 2)
@@ -51,15 +54,20 @@ def test_only_the_owner_can_read_a_new_database(db):
     assert stat.S_IMODE(os.stat("rulegen.db").st_mode) == 0o600
 
 
+@everywhere
 def test_the_migrations_make_the_declared_tables(db):
     scripts = ScriptDirectory(str(files("rulegen.migrations").joinpath("env.py").parent))
     assert [script.revision for script in scripts.walk_revisions()] == list(reversed(migrate.REVISIONS))
     with db.engine.connect() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": migrate.VERSION_TABLE})
-        differences = compare_metadata(context, tables.metadata)
-    assert [(kind, table.name) for kind, table in differences] == [("remove_table", "Rekam_Medis")]
+        declared = sa.MetaData()
+        for table in tables.metadata.sorted_tables:
+            table.to_metadata(declared, name=find_table(connection, table.name))
+        differences = [d for d in compare_metadata(context, declared) if d[0] != "remove_table_comment"]  # a mark
+    assert [(kind, table.name.lower()) for kind, table in differences] == [("remove_table", "rekam_medis")]
 
 
+@everywhere
 def test_a_database_from_a_newer_release_is_refused(db, sql, dump):
     db.build()
     sql("UPDATE rulegen_alembic_version SET version_num = '9999'")
@@ -70,21 +78,23 @@ def test_a_database_from_a_newer_release_is_refused(db, sql, dump):
     assert dump() == before
 
 
-def test_a_foreign_aturan_is_left_alone(records, sql, dump):
+@everywhere
+def test_a_foreign_aturan_is_left_alone(records, sql, dump, place):
     sql("CREATE TABLE aturan AS SELECT 1 AS id, 'jika demam' AS isi")
-    records.to_sql("Kasus", "sqlite:///rulegen.db", index=False)
+    records.to_sql("kasus", place.engine, index=False)
     before = dump()
     with pytest.raises(RulegenError, match="table aturan that rulegen did not make"):
-        rulegen.Database().build(force=True)
+        rulegen.Database(place.location).build(force=True)
     assert dump() == before
 
 
+@everywhere
 def test_a_foreign_table_in_the_place_of_ours_is_left_alone(db, sql, dump):
     db.build()
     for table in "Aturan", "Rekam_Medis":
-        sql(f"CREATE TABLE copy AS SELECT * FROM {table}")
+        sql(f"CREATE TABLE salinan AS SELECT * FROM {table}")
         sql(f"DROP TABLE {table}")
-        sql(f"ALTER TABLE copy RENAME TO {table}")
+        sql(f"ALTER TABLE salinan RENAME TO {table}")
     before = dump()
     with pytest.raises(RulegenError, match="did not make"):
         db.build(force=True)
@@ -101,10 +111,11 @@ def test_a_foreign_table_in_the_place_of_ours_is_left_alone(db, sql, dump):
     [
         "UPDATE Aturan SET conclusion = 'Campak' WHERE number = 1",
         "DELETE FROM Aturan",
-        "ALTER TABLE Aturan ADD catatan",
+        "ALTER TABLE Aturan ADD catatan TEXT",
         "ALTER TABLE Aturan DROP errors",
     ],
 )
+@everywhere
 def test_changes_in_aturan_are_not_overwritten_silently(db, sql, dump, caplog, edit):
     built = db.build()
     sql(edit)
@@ -117,6 +128,7 @@ def test_changes_in_aturan_are_not_overwritten_silently(db, sql, dump, caplog, e
     assert [db.build(force=True).version, db.build().version] == [2, 3]
 
 
+@everywhere
 def test_a_build_that_fails_while_storing_changes_nothing(db, dump, monkeypatch):
     db.build()
     before, activate = dump(), aturan.activate
@@ -131,13 +143,15 @@ def test_a_build_that_fails_while_storing_changes_nothing(db, dump, monkeypatch)
     assert dump() == before
 
 
-def test_builds_at_once_each_get_a_version(db, sql):
+@everywhere
+def test_builds_at_once_each_get_a_version(db, sql, place):
     with ThreadPoolExecutor(4) as pool:
-        built = list(pool.map(lambda m: rulegen.Database().build(min_cases=m), range(2, 6)))
+        built = list(pool.map(lambda m: rulegen.Database(place.location).build(min_cases=m), range(2, 6)))
     assert sorted(rules.version for rules in built) == [1, 2, 3, 4]
     assert sql("SELECT DISTINCT version FROM Aturan") == [(4,)]
 
 
+@everywhere
 def test_an_import_neither_replaces_nor_doubles_unasked(db, records, sql):
     with pytest.raises(RulegenError, match="--append"):
         db.import_file("records.csv")
@@ -149,6 +163,7 @@ def test_an_import_neither_replaces_nor_doubles_unasked(db, records, sql):
     assert sql("SELECT count(*) FROM Rekam_Medis") == [(5,)]
 
 
+@everywhere
 def test_a_refused_import_changes_nothing(db, records, dump):
     before = dump()
     records.rename(columns={"Suhu": "Suhuu"}).to_csv("other.csv", index=False)
@@ -160,33 +175,37 @@ def test_a_refused_import_changes_nothing(db, records, dump):
     assert dump() == before
 
 
-def test_awkward_names_stay_names(records):
+@everywhere
+def test_awkward_names_stay_names(records, place):
     awkward = {"Suhu": 'Suhu "°C"); DROP TABLE x; --', "Demam": "order", "Batuk": "100% :b ?", "Umur": "No_Kasus"}
     renamed = records.rename(columns=awkward)
     renamed.to_csv("awkward.csv", index=False)
-    db = rulegen.Database()
+    db = rulegen.Database(place.location)
     db.import_file("awkward.csv")
     db.import_file("awkward.csv", 'a "table".x')
     for table in None, None, 'a "table".x':
         assert_same_rules(db.build(table, keep="No_Kasus"), rulegen.learn(renamed, keep="No_Kasus"))
 
 
-def test_kasus_is_derived_afresh_and_holds_no_identity(db, sql, dump):
+@everywhere
+def test_kasus_is_derived_afresh_and_holds_no_identity(db, records, sql, dump):
     assert db.build().origin == Origin(1, "Kasus", "Rekam_Medis", 0)
-    assert not any("SINTETIS" in line for line in dump() if "Rekam_Medis" not in line.split("VALUES")[0])
-    sql(f"UPDATE Rekam_Medis SET {TARGET} = NULL WHERE rowid <= 3")
+    assert not any("SINTETIS" in line for line in dump() if "rekam_medis" not in line.split("VALUES")[0].lower())
+    records.assign(**{TARGET: records[TARGET].mask(records.index < 3)}).to_csv("fewer.csv", index=False)
+    db.import_file("fewer.csv", replace=True)
     assert db.build().origin == Origin(2, "Kasus", "Rekam_Medis", 3)
-    assert sql("SELECT count(*), max(No_Kasus) FROM Kasus") == [(197, 197)]
+    assert sql('SELECT count(*), max("No_Kasus") FROM Kasus') == [(197, 197)]
     assert db.build("Kasus", exclude="Umur").origin.derived_from == "Rekam_Medis"
 
 
 @pytest.mark.parametrize(
-    "edit", ["UPDATE Kasus SET Suhu = Suhu + 1e-9 WHERE No_Kasus = 7", "ALTER TABLE Kasus ADD Catatan"]
+    "edit", ['UPDATE Kasus SET "Suhu" = "Suhu" + 1e-9 WHERE "No_Kasus" = 7', "ALTER TABLE Kasus ADD Catatan TEXT"]
 )
+@everywhere
 def test_a_derived_kasus_that_was_edited_is_the_users(db, sql, edit):
     db.build()
     sql(edit)
-    sql("DELETE FROM Rekam_Medis WHERE rowid > 100")
+    sql("""DELETE FROM Rekam_Medis WHERE "Demam" = 'Ya'""")
     edited = sql("SELECT * FROM Kasus")
     rules = db.build()
     assert (rules.origin.derived_from, rules.tree.cases[0]) == (None, 200)
@@ -198,13 +217,14 @@ def test_a_derived_kasus_that_was_edited_is_the_users(db, sql, edit):
 
 @pytest.mark.parametrize("dropped", [[], ["No_RM", "Tanggal_Kunjungan"]], ids=["by identifier", "by values"])
 @pytest.mark.parametrize("imported", [True, False])
+@everywhere
 def test_the_users_kasus_is_learned_from_and_never_overwritten(db, records, sql, dropped, imported):
     cases = records.sample(150, random_state=0).drop(columns=dropped)
     if imported:
         cases.to_csv("cases.csv", index=False)
         db.import_file("cases.csv", "Kasus")
     else:
-        cases.to_sql("Kasus", db.engine, index=False)
+        cases.to_sql("Kasus" if db.engine.name == "mysql" else "kasus", db.engine, index=False)
     before = sql("SELECT * FROM Kasus")
     from_cases, from_records = db.build(), db.build(table="rekam_medis")
     assert from_cases.origin == Origin(1, "Kasus", None, 50)
@@ -245,6 +265,7 @@ def test_tables_in_an_attached_database_are_left_alone(records, sql, dump):
     assert dump() == before
 
 
+@everywhere
 def test_a_renamed_kasus_is_not_replaced_unasked(db, sql):
     db.build()
     sql("ALTER TABLE Kasus RENAME TO Kasus_Lama")
@@ -253,6 +274,7 @@ def test_a_renamed_kasus_is_not_replaced_unasked(db, sql):
 
 
 @pytest.mark.parametrize("damage", ["children = '[1,9999]'", "children = '[1]'", "attribute = 99", "class_cases = '{'"])
+@everywhere
 def test_a_damaged_version_is_refused(db, sql, damage):
     db.build()
     sql(f"UPDATE rulegen_nodes SET {damage} WHERE node = 0")
@@ -269,15 +291,8 @@ def test_a_malformed_url_is_not_echoed(url):
     assert "sia" not in str(refusal.value)
 
 
-def test_a_missing_number_is_sent_as_null(db):
+@everywhere
+def test_a_missing_number_is_stored_as_null(db, records, sql):
     """SQLite would turn NaN into NULL by itself. The other databases store it or refuse it."""
-    sent = []
-
-    @sa.event.listens_for(db.engine, "before_cursor_execute")
-    def note(connection, cursor, statement, rows, *_):
-        if statement.startswith("INSERT INTO Kasus"):
-            sent.extend(cell for row in rows for cell in row)
-
     db.build()
-    assert None in sent
-    assert not any(isinstance(cell, float) and math.isnan(cell) for cell in sent)
+    assert sql('SELECT count(*) FROM Kasus WHERE "Trombosit" IS NULL') == [(records["Trombosit"].isna().sum(),)]

@@ -1,5 +1,7 @@
 """Versions of the rule base, and Aturan."""
 
+from functools import partial
+
 import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects.mysql import LONGTEXT
@@ -11,7 +13,9 @@ TEXT = sa.Text().with_variant(LONGTEXT(), "mysql", "mariadb")
 
 
 def upgrade() -> None:
-    op.create_table(
+    # MySQL commits at each CREATE, so an interrupted run leaves some of these behind.
+    create_table = partial(op.create_table, if_not_exists=True)
+    create_table(
         "rulegen_versions",
         sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("created_at", sa.DateTime, nullable=False),
@@ -23,14 +27,14 @@ def upgrade() -> None:
         sa.Column("settings", TEXT, nullable=False),
         sa.Column("recipe", TEXT, nullable=False),
     )
-    op.create_table(
+    create_table(
         "rulegen_attributes",
         sa.Column("version", sa.Integer, sa.ForeignKey("rulegen_versions.version"), primary_key=True),
         sa.Column("place", sa.Integer, primary_key=True),
         sa.Column("name", TEXT, nullable=False),
         sa.Column("known_values", TEXT),
     )
-    op.create_table(
+    create_table(
         "rulegen_nodes",
         sa.Column("version", sa.Integer, sa.ForeignKey("rulegen_versions.version"), primary_key=True),
         sa.Column("node", sa.Integer, primary_key=True),
@@ -40,14 +44,15 @@ def upgrade() -> None:
         sa.Column("class_cases", TEXT, nullable=False),
         sa.Column("rule_number", sa.Integer),
     )
-    active = op.create_table(
+    active = create_table(
         "rulegen_active",
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("version", sa.Integer, sa.ForeignKey("rulegen_versions.version")),
         sa.Column("aturan_digest", sa.String(64)),
     )
-    op.bulk_insert(active, [{"id": 1}])
-    op.create_table(
+    if not op.get_bind().scalar(sa.select(active.c.id)):
+        op.bulk_insert(active, [{"id": 1}])
+    create_table(
         sa.quoted_name("Aturan", quote=False),
         sa.Column("version", sa.Integer, nullable=False),
         sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from rulegen.db.ownership import ATURAN, RULES, drop_table, find_table, mark, mark_of
+from rulegen.db.ownership import ATURAN, RULES, drop_table, find_table, mark_of, new_mark
 from rulegen.db.rows import column_names, insert_rows
 from rulegen.db.tables import active, aturan
 from rulegen.rules.rule import Rule
@@ -18,16 +18,24 @@ def active_version(connection: sa.Connection) -> int | None:
     return version
 
 
+def restore(connection: sa.Connection) -> str:
+    """Make Aturan again if it was dropped or reshaped, and return its name. On MySQL that commits."""
+    name = find_table(connection, ATURAN)
+    if name is not None and not _is_reshaped(connection, name):
+        return name
+    drop_table(connection, ATURAN)
+    table, mark = aturan.to_metadata(sa.MetaData()), new_mark(RULES)
+    table.append_constraint(sa.CheckConstraint("1 = 1", name=mark))
+    table.comment = mark if connection.dialect.driver == "pymysql" else None
+    table.create(connection)
+    return str(find_table(connection, ATURAN))
+
+
 def activate(connection: sa.Connection, version: int, rules: Iterable[Rule]) -> None:
     rows = [(version, r.number, r.premise, r.conclusion, r.confidence, r.cases, r.errors, r.inherited) for r in rules]
-    name = find_table(connection, ATURAN)
-    if name is None or _is_reshaped(connection, name):
-        drop_table(connection, ATURAN)
-        table = aturan.to_metadata(sa.MetaData())
-        table.append_constraint(mark(RULES))
-        table.create(connection)
+    name = restore(connection)
     connection.execute(aturan.delete())
-    insert_rows(connection, aturan.name, aturan.columns.keys(), rows)
+    insert_rows(connection, name, aturan.columns.keys(), rows)
     connection.execute(active.update().values(version=version, aturan_digest=_digest(rows)))
 
 

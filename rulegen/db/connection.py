@@ -1,120 +1,114 @@
-"""Reaching the database, and turning its failures into messages that show no password and no patient."""
+"""Transactions, and their failures as messages that show no password and no patient."""
 
 import os
-import re
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import sqlalchemy as sa
 
+from rulegen.db.backend import Backend
+from rulegen.db.locations import Location, engine_for, file_of, shown
 from rulegen.errors import RulegenError
 
-Location = str | os.PathLike[str] | sa.URL | sa.Engine
 
-# A plain scheme means the driver that our extra of the same name installs.
-_DRIVERS = {
-    "postgres": "postgresql+psycopg",
-    "postgresql": "postgresql+psycopg",
-    "mysql": "mysql+pymysql",
-    "mariadb": "mariadb+pymysql",
-}
-_SECONDS_TO_CONNECT = 10
-_SECONDS_FOR_A_LOCK = 120
+def backend_of(connection: sa.Connection) -> Backend:
+    return _backend_type(connection.dialect)(connection)
 
 
-def engine_for(location: Location) -> sa.Engine:
-    if isinstance(location, sa.Engine):
-        return location
-    url = _url(location)
-    if url.get_backend_name() == "sqlite":
-        arguments = {"timeout": _SECONDS_FOR_A_LOCK}
-    else:
-        arguments = {} if "connect_timeout" in url.query else {"connect_timeout": _SECONDS_TO_CONNECT}
-    # Holding no connection between calls leaves nothing to close, but a database in memory must be held.
-    pool = sa.StaticPool if url.get_backend_name() == "sqlite" and not _file(url) else sa.NullPool
-    try:
-        return sa.create_engine(url, connect_args=arguments, poolclass=pool, hide_parameters=True)
-    except (ImportError, sa.exc.ArgumentError):
-        raise RulegenError(
-            "There is no driver to reach {database}. Install rulegen with its extra [postgresql] or [mysql].",
-            database=shown(url),
-        ) from None
+class Store:
+    """The rules database, or a source: a second database that is only ever read."""
 
+    def __init__(self, location: Location, is_source: bool = False) -> None:
+        self.is_source, self.option = is_source, "--source" if is_source else "--db"
+        self.engine = engine_for(location, self.option, read_only=is_source)
+        self.name = shown(self.engine.url)
 
-def shown(url: sa.URL) -> str:
-    return str(_file(url) or url.set(query={}).render_as_string(hide_password=True))
+    def exists(self) -> bool:
+        file = file_of(self.engine.url)
+        return file is None or os.path.exists(file)
 
+    @contextmanager
+    def transaction(self, writes: bool) -> Iterator[sa.Connection]:
+        """All or nothing. Only a transaction that writes may create a SQLite file, which only its owner can read."""
 
-def exists(engine: sa.Engine) -> bool:
-    file = _file(engine.url)
-    return file is None or os.path.exists(file)
+        def refusal(reason: str, is_forbidden: bool) -> RulegenError:
+            if writes and is_forbidden:
+                return RulegenError(
+                    "Cannot write to {database}: {reason}. "
+                    "To only read it, give it with --source, and keep the rules elsewhere with --db.",
+                    database=self.name,
+                    reason=reason,
+                )
+            return RulegenError(
+                "The database {database} reported: {reason}. Mend that, or check {option}, and try again.",
+                database=self.name,
+                reason=reason,
+                option=self.option,
+            )
+
+        with (
+            explained(self.engine.dialect, refusal),
+            self._connect(writes) as connection,
+            backend_of(connection).session(writes),
+        ):
+            yield connection
+            if writes:
+                connection.commit()
+
+    def _connect(self, writes: bool) -> sa.Connection:
+        def refusal(reason: str, _: bool) -> RulegenError:
+            return RulegenError(
+                "Cannot reach the database {database}: {reason}. "
+                "Check {option}, and that it is running and open to you.",
+                database=self.name,
+                reason=reason,
+                option=self.option,
+            )
+
+        if not writes and not self.exists():
+            if self.is_source:
+                raise RulegenError("There is no database {database}. Check --source.", database=self.name)
+            raise RulegenError(
+                "There is no database {database}. Check --db, or make it with: rulegen import FILE", database=self.name
+            )
+        # A driver takes the URL's parameters as keywords, and fails on wrong ones as any function does.
+        with explained(self.engine.dialect, refusal, OSError, TypeError, ValueError):
+            if (file := file_of(self.engine.url)) and not file.exists():
+                file.touch(0o600)
+            return self.engine.connect()
 
 
 @contextmanager
-def transaction(engine: sa.Engine, writes: bool) -> Iterator[sa.Connection]:
-    """All or nothing. Only a transaction that writes may create a SQLite file, which only its owner can read."""
-    connection = _connect(engine, writes)
+def explained(
+    dialect: sa.Dialect, refusal: Callable[[str, bool], RulegenError], *others: type[Exception]
+) -> Iterator[None]:
+    """Replace a driver's error by `refusal(reason, whether writing was forbidden)`, and keep no link to it."""
+    backend, driver_error = _backend_type(dialect), dialect.loaded_dbapi.Error
+    caught: tuple[type[Exception], ...] = (sa.exc.DBAPIError, driver_error, UnicodeError, *others)
     try:
-        if not writes and engine.dialect.name == "postgresql":
-            connection.execution_options(isolation_level="REPEATABLE READ")
-        with connection, connection.begin():
-            driver = connection.connection.driver_connection
-            # Python's driver would begin only at the first INSERT, after the tables had been dropped or made.
-            if isinstance(driver, sqlite3.Connection) and not driver.in_transaction:
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-            yield connection
-    except (sa.exc.DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
-        raise RulegenError(
-            "The database {database} reported: {reason}. Mend that, or check --db, and try again.",
-            database=shown(engine.url),
-            reason=_reason(error),
-        ) from None
+        yield
+    except caught as error:
+        cause = getattr(error, "orig", error)
+        if isinstance(cause, driver_error):
+            replacement = refusal(backend.reason(cause).strip().rstrip("."), backend.forbids_writing(cause))
+        else:
+            replacement = refusal(getattr(cause, "strerror", None) or type(cause).__name__, False)
+        try:
+            raise replacement from None
+        finally:
+            replacement.__context__ = None
 
 
-def _connect(engine: sa.Engine, writes: bool) -> sa.Connection:
-    try:
-        if (file := _file(engine.url)) and not file.exists():
-            if not writes:
-                raise RulegenError(
-                    "There is no database {database}. Check --db, or make it with: rulegen import FILE", database=file
-                )
-            file.touch(0o600)
-        return engine.connect()
-    except (sa.exc.DBAPIError, OSError) as error:
-        raise RulegenError(
-            "Cannot reach the database {database}: {reason}. Check --db, and that it is running and open to you.",
-            database=shown(engine.url),
-            reason=_reason(error),
-        ) from None
+def _backend_type(dialect: sa.Dialect) -> type[Backend]:
+    """Each imports its driver, which may not be installed."""
+    if dialect.name == "sqlite":
+        from rulegen.db.sqlite import SQLite
 
+        return SQLite
+    if dialect.name == "postgresql":
+        from rulegen.db.postgresql import PostgreSQL
 
-def _reason(error: BaseException) -> str:
-    """The driver's words, up to where they could quote a row."""
-    cause = getattr(error, "orig", error)
-    return re.split(r"\n| with text ", (getattr(cause, "strerror", None) or str(cause)).strip())[0].rstrip(".")
+        return PostgreSQL
+    from rulegen.db.mysql import MySQL
 
-
-def _url(location: str | os.PathLike[str] | sa.URL) -> sa.URL:
-    if isinstance(location, sa.URL):
-        return location
-    text = os.fspath(location)
-    if not text:
-        raise RulegenError("The name of the database is empty. Give a file or a URL with --db.")
-    if "://" not in text and not re.search(r"\w\w:.*@", text):
-        return sa.URL.create("sqlite", database=os.path.expanduser(text))
-    # A mistyped URL is never echoed: its password could be anywhere in it.
-    if text.count("@") < 2 or text.startswith("sqlite"):
-        with suppress(sa.exc.ArgumentError, ValueError):
-            url = sa.make_url(text)
-            return url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
-    raise RulegenError(
-        "The database URL is malformed. Write it as postgresql://user:password@host/name, "
-        "with %40 for an @ in the password."
-    )
-
-
-def _file(url: sa.URL) -> Path | None:
-    on_disk = url.get_backend_name() == "sqlite" and url.database != ":memory:" and "uri" not in url.query
-    return Path(url.database) if on_disk and url.database else None
+    return MySQL

@@ -3,33 +3,52 @@
 Its mark holds a digest of its rows. Once someone changes them the digest no longer fits, and the table is theirs.
 """
 
-import hashlib
-import json
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import sqlalchemy as sa
 
-from rulegen.db.frames import read_frame, write_table
-from rulegen.db.ownership import CASES, DERIVED, find_table, mark, mark_of
+from rulegen.db import migrate
+from rulegen.db.notes import Note, file_note, note_of
+from rulegen.db.ownership import CASES, DERIVED, Table, find_table, mark_of, new_mark
+from rulegen.db.reading import digest_of, read_frame
+from rulegen.db.writing import nominal_headers, write_table
+from rulegen.records.cases import Preparation
 from rulegen.records.names import distinct_names
 from rulegen.schema import Cases
 
 SERIAL = "No_Kasus"
 
 
-def is_derived(connection: sa.Connection, table: str) -> bool:
-    token = mark_of(connection, table, DERIVED)
-    return token is not None and token == _digest(read_frame(connection, table))
+def is_derived(connection: sa.Connection, table: str, frame: pd.DataFrame | None = None) -> bool:
+    """`frame` is the table's content, if that has been read already."""
+    mark = mark_of(connection, table, DERIVED)
+    return mark is not None and digest_of(read_frame(connection, Table(table)) if frame is None else frame) in mark
 
 
-def store_derived(connection: sa.Connection, cases: Cases) -> None:
+def has_users_cases(connection: sa.Connection) -> bool:
+    cases = find_table(connection, CASES)
+    return cases is not None and not is_derived(connection, cases)
+
+
+def store_derived(connection: sa.Connection, prepared: Preparation, derived_from: str, follows_records: bool) -> None:
     """Write Kasus, unless it holds these cases already. The caller has made sure that it is not a user's."""
-    frame, existing = _frame(cases), find_table(connection, CASES)
-    digest = _digest(frame)
-    if not existing or mark_of(connection, existing, DERIVED) != digest:
-        write_table(connection, existing or CASES, frame, mark(DERIVED, digest))
+    frame, existing = _frame(prepared.cases), find_table(connection, CASES)
+    digest, mark = digest_of(frame), existing and mark_of(connection, existing, DERIVED)
+    note = Note(
+        recipe=asdict(prepared.recipe),
+        target=prepared.cases.schema.target,
+        derived_from=derived_from,
+        follows_records=follows_records,
+    )
+    if existing and mark and digest in mark:
+        migrate.upgrade(connection)
+        headers = note_of(connection, Table(existing)).headers
+        file_note(connection, mark, replace(note, headers=headers, nominal=nominal_headers(frame, note)))
+    else:
+        write_table(connection, CASES, frame, new_mark(DERIVED, digest), note)
 
 
 def _frame(cases: Cases) -> pd.DataFrame:
@@ -41,18 +60,3 @@ def _frame(cases: Cases) -> pd.DataFrame:
     columns[schema.target] = pd.Categorical.from_codes(cases.labels, pd.Index(schema.classes))
     serial = distinct_names([*columns, SERIAL])[-1]
     return pd.DataFrame({serial: np.arange(1, len(cases) + 1), **columns}, copy=False)
-
-
-def _digest(frame: pd.DataFrame) -> str:
-    """Of the names and the cells, in the order of the first column."""
-    digest = hashlib.sha256(json.dumps(list(frame.columns)).encode())
-    if frame.dtypes.iloc[0].kind == "i" and not frame.iloc[:, 0].is_monotonic_increasing:
-        frame = frame.sort_values(frame.columns[0])
-    for _, column in frame.items():
-        codes, distinct = pd.factorize(column)
-        digest.update(codes.astype("<i4").tobytes())
-        if column.dtype.kind in "if":
-            digest.update((distinct.to_numpy(np.float64) + 0.0).astype("<f8").tobytes())
-        else:
-            digest.update(json.dumps(distinct.tolist(), default=str).encode())
-    return digest.hexdigest()[:32]

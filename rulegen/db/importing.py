@@ -1,41 +1,71 @@
 """Putting a file's records into a table, without harm to what is there."""
 
+from dataclasses import replace as changed
+
 import pandas as pd
 import sqlalchemy as sa
 
+from rulegen.db import migrate
 from rulegen.db.derived import is_derived
-from rulegen.db.frames import append_frame, write_table
-from rulegen.db.ownership import CASES, DERIVED, IMPORTED, find_table, mark, mark_of
-from rulegen.db.rows import column_names
+from rulegen.db.notes import Note, file_note, note_of
+from rulegen.db.ownership import CASES, DERIVED, IMPORTED, Table, find_table, mark_of, new_mark
+from rulegen.db.reading import digest_of, headers_of, read_frame
+from rulegen.db.storage import common_storage, converted, fits
+from rulegen.db.writing import append_frame, layout_of, nominal_headers, write_table
 from rulegen.errors import RulegenError, suggestion
+from rulegen.language import Message
+from rulegen.notices import notices
 from rulegen.records.names import Names
 
 
 def import_frame(connection: sa.Connection, frame: pd.DataFrame, table: str, append: bool, replace: bool) -> None:
     existing = find_table(connection, table)
-    if existing and _keeps_its_rows(connection, existing, append, replace):
-        append_frame(connection, existing, _renamed(frame, column_names(connection, existing), existing))
+    if existing and _keeps_its_rows(connection, Table(existing), append, replace):
+        _append(connection, frame, Table(existing))
     else:
-        write_table(connection, existing or table, frame, mark(IMPORTED))
+        write_table(connection, table, frame, new_mark(IMPORTED), Note(imports=[digest_of(frame)]))
 
 
-def _keeps_its_rows(connection: sa.Connection, table: str, append: bool, replace: bool) -> bool:
+def _keeps_its_rows(connection: sa.Connection, table: Table, append: bool, replace: bool) -> bool:
     """True if the table's rows are to stay, False if it may be replaced. Anything else is refused."""
-    if mark_of(connection, table, DERIVED):
+    name = str(table)
+    if mark_of(connection, table.name, DERIVED):
         if append:
-            raise RulegenError("{table} is derived from the records. Append to Rekam_Medis instead.", table=table)
-        if not replace and not (table == find_table(connection, CASES) and is_derived(connection, table)):
-            raise RulegenError("{table} was changed by hand. To lose those changes, use --replace.", table=table)
-    elif not mark_of(connection, table, IMPORTED):
+            raise RulegenError("{table} is derived from the records. Append to Rekam_Medis instead.", table=name)
+        if not replace and not (name == CASES and is_derived(connection, table.name)):
+            raise RulegenError("{table} was changed by hand. To lose those changes, use --replace.", table=name)
+    elif not mark_of(connection, table.name, IMPORTED):
         raise RulegenError(
             "rulegen did not make the table {table} and will not change it. Import into another with --table.",
-            table=table,
+            table=name,
         )
     elif not (append or replace):
         raise RulegenError(
-            "{table} already has rows. Add to them with --append, or discard them with --replace.", table=table
+            "{table} already has rows. Add to them with --append, or discard them with --replace.", table=name
         )
     return append
+
+
+def _append(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> None:
+    note, digest, stored = note_of(connection, table), digest_of(frame), layout_of(connection, table.name)
+    columns = {header: name for name, header in headers_of(connection, table, note).items()}
+    frame = _renamed(frame, list(columns), str(table))
+    is_repeat = digest in note.imports
+    note = changed(note, imports=[*note.imports, digest], nominal=nominal_headers(frame, note))
+    if all(fits(frame[header], stored[columns[header]]) for header in frame.columns):
+        migrate.upgrade(connection)
+        append_frame(connection, table.name, frame, {columns[h]: stored[columns[h]] for h in frame.columns})
+        file_note(connection, str(mark_of(connection, table.name)), note)
+    else:
+        write_table(connection, table.name, _stacked(read_frame(connection, table), frame), new_mark(IMPORTED), note)
+    if is_repeat:
+        notices.warning(
+            Message(
+                "The same rows were imported into {table} before, and have now been added again. "
+                "To start afresh, import with --replace.",
+                table=str(table),
+            )
+        )
 
 
 def _renamed(frame: pd.DataFrame, columns: list[str], table: str) -> pd.DataFrame:
@@ -48,3 +78,13 @@ def _renamed(frame: pd.DataFrame, columns: list[str], table: str) -> pd.DataFram
             hint=suggestion(strays[0], columns),
         )
     return frame.rename(columns=in_table)
+
+
+def _stacked(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """Each column gets the narrowest storage that holds the cells of both."""
+    columns = {}
+    for header in old.columns:
+        parts = old[header], new[header] if header in new else pd.Series([None] * len(new), dtype="str")
+        storage = common_storage(parts)
+        columns[header] = pd.concat([converted(part, storage) for part in parts], ignore_index=True)
+    return pd.DataFrame(columns, copy=False)

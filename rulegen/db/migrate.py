@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from rulegen.db.ownership import ATURAN, RULES, find_table, mark_of
 from rulegen.errors import RulegenError
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 """Oldest first. Listed here so that a database which is up to date never waits for Alembic to load."""
 
 VERSION_TABLE = "rulegen_alembic_version"
@@ -15,7 +15,7 @@ VERSION_TABLE = "rulegen_alembic_version"
 
 def revision(connection: sa.Connection) -> str | None:
     """None if rulegen has never written here. A revision from the future is refused."""
-    if not sa.inspect(connection).has_table(VERSION_TABLE):
+    if not find_table(connection, VERSION_TABLE):
         return None
     found: str | None = connection.scalar(sa.select(sa.column("version_num")).select_from(sa.table(VERSION_TABLE)))
     if found not in (None, *REVISIONS):
@@ -27,6 +27,7 @@ def revision(connection: sa.Connection) -> str | None:
 
 
 def upgrade(connection: sa.Connection) -> None:
+    """Call it just before the first write: MySQL cannot take the new tables back if the command is then refused."""
     current = revision(connection)
     aturan = find_table(connection, ATURAN)
     if aturan and not mark_of(connection, aturan, RULES):

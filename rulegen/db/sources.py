@@ -1,79 +1,120 @@
-"""Finding the cases that a build learns from."""
+"""Choosing and reading the rows that cases are made from."""
 
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 import sqlalchemy as sa
 
-from rulegen.db.derived import is_derived, store_derived
-from rulegen.db.frames import key_columns, read_frame
-from rulegen.db.ownership import CASES, DERIVED, RECORDS, find_table, mark_of, require_table
-from rulegen.db.rows import column_names
+from rulegen.db.connection import backend_of
+from rulegen.db.derived import is_derived
+from rulegen.db.notes import Note, note_of
+from rulegen.db.ownership import CASES, DERIVED, RECORDS, Table, find_table, mark_of, require_table
+from rulegen.db.reading import headers_of, key_columns, read_frame, read_query
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.notices import notices
-from rulegen.records.cases import read_cases
+from rulegen.records.cases import Preparation, prepare, reprepare
 from rulegen.records.coverage import links, records_without_case
+from rulegen.records.frames import holds_binary
 from rulegen.records.recipe import Recipe
-from rulegen.schema import Cases
 from rulegen.settings import Settings
 
-
-class Source(NamedTuple):
-    cases: Cases
-    recipe: Recipe
-    table: str
-    derived_from: str | None
-    records_without_case: int | None
+QUERY = "query"
+"""Stands for a query wherever a table would be named. Its text can hold a patient's name."""
 
 
-def may_derive(connection: sa.Connection, table: str | None) -> bool:
-    """A quick look at whether `read_source` could write Kasus."""
-    cases = find_table(connection, CASES)
-    if table is not None and (cases is None or find_table(connection, table) != cases):
-        return False
-    return bool(find_table(connection, RECORDS)) and (cases is None or bool(mark_of(connection, cases, DERIVED)))
+@dataclass(frozen=True)
+class Rows:
+    name: str
+    frame: pd.DataFrame
+    keys: Collection[str] = ()
+    note: Note = field(default_factory=Note)
+    is_derived: bool = False  # by rulegen, and unchanged since
+
+    def prepared(self, settings: Settings) -> Preparation:
+        frame = self.frame.iloc[:, 1:] if self.is_derived else self.frame  # without the serial
+        if binary := [str(name) for name, column in frame.items() if holds_binary(column)]:
+            notices.warning(Message("Binary data is no finding, so it is read as empty: {names}.", names=binary))
+            frame = frame.assign(**dict.fromkeys(binary, float("nan")))
+        if self.note.recipe is None or self.note.target is None:
+            return prepare(frame, settings, self.keys)
+        return reprepare(frame, settings, Recipe.of(self.note.recipe), self.note.target, self.keys)
 
 
-def read_source(connection: sa.Connection, table: str | None, settings: Settings) -> Source:
+def query_rows(connection: sa.Connection, query: str) -> Rows:
+    frame = read_query(connection, query)
+    if frame.empty:
+        raise RulegenError("The query gave no rows. Check its conditions.")
+    return Rows(QUERY, frame)
+
+
+def table_rows(connection: sa.Connection, name: str) -> Rows:
+    rows = _rows(connection, require_table(connection, name))
+    if rows.frame.empty:
+        raise RulegenError("The table {table} is empty. Fill it, or name another with --table.", table=rows.name)
+    return rows
+
+
+def default_rows(connection: sa.Connection, is_source: bool = False) -> Rows:
+    """Kasus, unless it only mirrors Rekam_Medis. In a source, any derived Kasus gives way to the records."""
     cases, records = find_table(connection, CASES), find_table(connection, RECORDS)
-    if records and may_derive(connection, table):
-        if cases is None or is_derived(connection, cases):
-            return _derive(connection, records, settings)
-        notices.warning(
-            Message("{table} was changed by hand, so it is no longer derived from the records.", table=cases)
-        )
-    if table is None and cases is None:
+    if not cases and not records:
+        if is_source:
+            raise RulegenError("The source has no table Kasus or Rekam_Medis. Give --table or --query.")
         raise RulegenError(
             "The database has no table Kasus or Rekam_Medis. "
             "Make one with: rulegen import FILE, or name another with --table."
         )
-    chosen = require_table(connection, table or CASES)
-    frame = read_rows(connection, chosen)
-    learned, recipe = read_cases(frame, settings, key_columns(connection, chosen))
-    lag = None
-    if records and chosen == cases:
-        shared = links(column_names(connection, records), list(frame.columns), recipe)
-        lag = _lag(connection, records, frame, shared)
-    return Source(learned, recipe, chosen, None, lag)
+    if not cases:
+        return table_rows(connection, RECORDS)
+    if records and (is_source or may_derive(connection, None)) and is_derived(connection, cases):
+        return table_rows(connection, RECORDS)
+    rows = table_rows(connection, CASES)
+    if not rows.is_derived and mark_of(connection, cases, DERIVED):
+        notices.warning(
+            Message("{table} was changed by hand, so it is no longer derived from the records.", table=CASES)
+        )
+    elif rows.is_derived and records:
+        notices.warning(
+            Message(
+                "Kasus was derived from {origin}, not from the records here. To derive it from them: rulegen cases",
+                origin=rows.note.derived_from,
+            )
+        )
+    return rows
 
 
-def read_rows(connection: sa.Connection, table: str) -> pd.DataFrame:
-    frame = read_frame(connection, table)
-    if frame.empty:
-        raise RulegenError("The table {table} is empty. Fill it, or name another with --table.", table=table)
-    return frame
+def is_default(connection: sa.Connection, table: str | None) -> bool:
+    """Naming Kasus is the same as naming nothing, so that a stale one is never learned from."""
+    return table is None or str(require_table(connection, table)) == CASES
 
 
-def _derive(connection: sa.Connection, records: str, settings: Settings) -> Source:
-    frame = read_rows(connection, records)
-    cases, recipe = read_cases(frame, settings, key_columns(connection, records))
-    store_derived(connection, cases)
-    return Source(cases, recipe, CASES, records, len(frame) - len(cases))
+def may_derive(connection: sa.Connection, table: str | None) -> bool:
+    """A quick look at whether a build from this table could derive Kasus from Rekam_Medis."""
+    cases = find_table(connection, CASES)
+    if not is_default(connection, table) or not find_table(connection, RECORDS):
+        return False
+    return not cases or (
+        bool(mark_of(connection, cases, DERIVED)) and note_of(connection, Table(cases)).follows_records
+    )
 
 
-def _lag(connection: sa.Connection, records: str, cases: pd.DataFrame, shared: dict[str, str]) -> int:
-    if shared:
-        return records_without_case(read_frame(connection, records, list(shared)), cases[list(shared.values())])
-    count = connection.scalar(sa.select(sa.func.count()).select_from(sa.table(records))) or 0
-    return max(count - len(cases), 0)
+def lag(connection: sa.Connection, cases: Rows, recipe: Recipe) -> int | None:
+    """The records that a user's Kasus has no case for."""
+    name = find_table(connection, RECORDS)
+    if not name or cases.name != CASES or cases.is_derived or not cases.note.follows_records:
+        return None
+    records, backend = Table(name), backend_of(connection)
+    headers = headers_of(connection, records, note_of(connection, records))
+    if shared := links(list(headers.values()), list(cases.frame.columns), recipe):
+        linked = read_frame(connection, records, shared)[list(shared)]
+        return records_without_case(linked, cases.frame[list(shared.values())])
+    count: int = backend.run(f"SELECT count(*) FROM {backend.quoted(name)}").scalar_one()
+    return max(count - len(cases.frame), 0)
+
+
+def _rows(connection: sa.Connection, table: Table) -> Rows:
+    note = note_of(connection, table)
+    rows = Rows(str(table), read_frame(connection, table), key_columns(connection, table, note), note)
+    return replace(rows, is_derived=not table.schema and is_derived(connection, table.name, rows.frame))

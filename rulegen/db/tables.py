@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.mysql import LONGTEXT
 
-from rulegen.db.ownership import ATURAN, as_typed
+from rulegen.db.ownership import ATURAN
 
 metadata = sa.MetaData()
 _TEXT = sa.Text().with_variant(LONGTEXT(), "mysql", "mariadb")
@@ -51,8 +51,21 @@ active = sa.Table(
     sa.Column("aturan_digest", sa.String(64)),
 )
 
+notes = sa.Table(
+    "rulegen_notes",
+    metadata,
+    sa.Column("mark", sa.String(64), primary_key=True),
+    sa.Column("headers", _TEXT, nullable=False),
+    sa.Column("nominal", _TEXT, nullable=False),
+    sa.Column("imports", _TEXT, nullable=False),
+    sa.Column("recipe", _TEXT, nullable=False),
+    sa.Column("target", _TEXT),
+    sa.Column("derived_from", _TEXT),
+    sa.Column("follows_records", sa.Boolean, nullable=False),
+)
+
 aturan = sa.Table(
-    as_typed(ATURAN),
+    sa.quoted_name(ATURAN, quote=False),  # so that `SELECT * FROM Aturan` finds it on PostgreSQL too
     metadata,
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
@@ -62,4 +75,6 @@ aturan = sa.Table(
     sa.Column("cases", sa.Double, nullable=False),
     sa.Column("errors", sa.Double, nullable=False),
     sa.Column("inherited", sa.Boolean, nullable=False),
+    mysql_charset="utf8mb4",
+    mariadb_charset="utf8mb4",
 )

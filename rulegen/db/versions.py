@@ -27,10 +27,7 @@ class Version(NamedTuple):
 
 
 def next_version(connection: sa.Connection) -> int:
-    """Also makes other builds wait for this transaction."""
-    connection.execute(sa.select(tables.active).with_for_update())
-    newest = sa.select(tables.versions.c.version).order_by(tables.versions.c.version.desc()).limit(1)
-    return 1 + (connection.scalar(newest.with_for_update()) or 0)
+    return 1 + (connection.scalar(sa.select(sa.func.max(tables.versions.c.version))) or 0)
 
 
 def save(connection: sa.Connection, version: Version) -> None:
@@ -54,7 +51,7 @@ def load(connection: sa.Connection, number: int) -> Version:
     def rows(table: sa.Table) -> list[Any]:
         return list(connection.execute(table.select().where(table.c.version == number).order_by(*table.primary_key)))
 
-    newest = connection.scalar(sa.select(sa.func.max(tables.versions.c.version))) or 0
+    newest = next_version(connection) - 1
     if number not in range(1, newest + 1):
         raise RulegenError("There is no version {version}. The newest is {last}.", version=repr(number), last=newest)
     (row,) = rows(tables.versions)

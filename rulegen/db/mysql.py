@@ -1,0 +1,120 @@
+"""MariaDB and MySQL, through PyMySQL."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from pymysql.constants import ER, FIELD_TYPE, FLAG  # type: ignore[import-untyped]
+from pymysql.cursors import SSCursor  # type: ignore[import-untyped]
+from pymysql.err import OperationalError  # type: ignore[import-untyped]
+
+from rulegen.db.backend import SECONDS_FOR_A_LOCK, Backend, without_ending
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from rulegen.records.frames import Kind
+
+_WHOLE = (FIELD_TYPE.TINY, FIELD_TYPE.SHORT, FIELD_TYPE.INT24, FIELD_TYPE.LONG, FIELD_TYPE.LONGLONG, FIELD_TYPE.YEAR)
+# Everything else stays text, so that 0000-00-00 is a cell like any other.
+_DECODERS = dict.fromkeys(_WHOLE, int) | {
+    FIELD_TYPE.FLOAT: float,
+    FIELD_TYPE.DOUBLE: float,
+    FIELD_TYPE.BIT: int.from_bytes,
+}
+_FORBIDDEN = {1036, 1044, 1142, 1143, 1227, 1290, 1792}
+# The errors that speak of the connection, the statement or the server, and not of a value.
+_HARMLESS = {1040, 1045, 1046, 1049, 1052, 1054, 1055, 1060, 1066, 1114, 1118, 1130, 1146, 1153, 1205, 1213, 1222}
+_HARMLESS |= {1242, 1267, 1305, 1356, 1698, *_FORBIDDEN, *range(2000, 3000)}
+_NAMES = {number: name for name, number in vars(ER).items() if name.isupper()}
+
+
+class MySQL(Backend):
+    title = "MariaDB/MySQL"
+    most_columns = 1017
+    text_type = "LONGTEXT"
+    table_options = " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COMMENT='{mark}'"
+    quotation_mark = "`"
+
+    @contextmanager
+    def session(self, writes: bool) -> Iterator[None]:
+        try:
+            self.connection.execution_options(isolation_level="REPEATABLE READ")
+            self.driver.set_character_set("utf8mb4")
+            self.run(f"SET lock_wait_timeout = {SECONDS_FOR_A_LOCK}, sql_select_limit = {2**64 - 1}")
+            if writes:
+                self._prepare_to_write()
+            else:
+                # For the session: a transaction alone would be ended by the first DROP or CREATE.
+                self.run("SET SESSION TRANSACTION READ ONLY")
+            self.run("START TRANSACTION")
+            yield
+        finally:
+            self.connection.invalidate()
+
+    def _prepare_to_write(self) -> None:
+        # InnoDB's strict mode refuses a wide table whose rows would fit. A row that does not fit is still an error.
+        self.run(
+            "SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'), "
+            "default_storage_engine = InnoDB /*M! , innodb_strict_mode = OFF */"
+        )
+        lock = f"SELECT GET_LOCK(LEFT(CONCAT_WS(' ', 'rulegen', DATABASE()), 64), {SECONDS_FOR_A_LOCK})"
+        if not self.run(lock).scalar():
+            raise OperationalError(ER.LOCK_WAIT_TIMEOUT, "Lock wait timeout exceeded")
+
+    def read(self, statement: str) -> "pd.DataFrame":
+        return self._read(statement, {})
+
+    def read_table(self, table: str, columns: list[str]) -> "pd.DataFrame":
+        """The server prints a FLOAT with six digits only, so it is fetched as a DOUBLE."""
+        names = list(map(self.quoted, columns))
+        with self.driver.cursor() as cursor:
+            cursor.execute(f"SELECT {', '.join(names)} FROM {table} LIMIT 0")
+            singles = [i for i, column in enumerate(cursor.description) if column[1] == FIELD_TYPE.FLOAT]
+        selected = (f"{name} + 0e0 AS {name}" if i in singles else name for i, name in enumerate(names))
+        return self._read(f"SELECT {', '.join(selected)} FROM {table}", dict.fromkeys(singles, "single"))
+
+    def _read(self, statement: str, known: "dict[int, Kind]") -> "pd.DataFrame":
+        from rulegen.records.frames import frame_of_cursor
+
+        usual, self.driver.decoders = self.driver.decoders, _DECODERS
+        try:
+            with self.driver.cursor(SSCursor) as cursor:
+                cursor.execute(statement)
+                fields = cursor._result.fields  # The public description does not tell an ENUM from a CHAR.
+                kinds = [known.get(i) or _kind(field) for i, field in enumerate(fields)]
+                return frame_of_cursor(cursor, [field.name for field in fields], kinds)
+        finally:
+            self.driver.decoders = usual
+
+    def lone_select(self, query: str) -> str:
+        """A read-only session still allows INTO OUTFILE, and SET STATEMENT lifts it. Neither can be a subquery."""
+        query = without_ending(query, r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*["]""", r"(?:#|--(?!\S))")
+        self.connection.exec_driver_sql("PREPARE rulegen_query FROM %s", (f"SELECT EXISTS ({query}\n)",))
+        return query
+
+    def table_names(self, schema: str | None) -> list[str]:
+        return super().table_names(schema) if schema or self.connection.dialect.default_schema_name else []
+
+    def view_names(self, schema: str | None) -> list[str]:
+        return super().view_names(schema) if schema or self.connection.dialect.default_schema_name else []
+
+    @staticmethod
+    def reason(error: BaseException) -> str:
+        number, text = error.args[0], str(error.args[-1])
+        if number in _HARMLESS:
+            return text
+        if near := re.search(r"syntax to use near '(\w*).*( at line \d+)$", text, re.DOTALL):
+            return f"syntax error near '{near[1]}'{near[2]}"
+        return f"{_NAMES.get(number, type(error).__name__)} ({number})"
+
+    @staticmethod
+    def forbids_writing(error: BaseException) -> bool:
+        return error.args[0] in _FORBIDDEN
+
+
+def _kind(field: Any) -> "Kind | None":
+    if field.flags & FLAG.ENUM:
+        return "nominal"
+    return "decimal" if field.type_code in (FIELD_TYPE.DECIMAL, FIELD_TYPE.NEWDECIMAL) else None
