@@ -5,7 +5,7 @@ import io
 import random
 import sqlite3
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -71,6 +71,15 @@ def test_a_truncated_file_is_refused(write, share):
         read(content[: int(share * len(content))])
 
 
+@pytest.mark.parametrize("write", FORMATS)
+def test_a_file_with_a_changed_byte_gives_a_table_or_a_message(write):
+    rng, content, tables = random.Random(0), write({"Data": TABLE}).read_bytes(), []
+    for place in rng.choices(range(len(content)), k=40):
+        with suppress(RulegenError):
+            tables.append(read(content[:place] + rng.randbytes(1) + content[place + 1 :]))
+    assert all(len(set(map(len, table.values()))) == 1 for table in tables)
+
+
 def zipped(name):
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
@@ -88,6 +97,7 @@ def zipped(name):
         (b'[\n  {"a": 1, "b": 2},\n  {"a": 3, "b": 4}\n]', "format is JSON"),
         (b'<?xml version="1.0"?>\n<Workbook><Table><Row><Cell>a</Cell></Row></Table></Workbook>', "format is HTML/XML"),
         (random.Random(0).randbytes(2000), "binary data"),
+        (b"Nama,Hasil\n\x81\x8d,Flu\n", "not UTF-8, UTF-16 or Windows-1252"),
         ("a,b\n1,2\n".encode("utf-16-le"), "binary data"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

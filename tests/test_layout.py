@@ -57,6 +57,10 @@ SURROUNDED = {
     "total": [*TABLE, ["Jumlah", "", 400]],
     "total under the names": [*TABLE, ["", "TOTAL PASIEN", "", 6, 4, 12]],
     "means": [*TABLE, [], ["", "Rata-rata", 35.5], ["", "Min", 20], ["", "Max", 50]],
+    "sums without a label": [*TABLE, ["", "", sum(row[2] for row in RECORDS)]],
+    "numbered total": [*TABLE, [13, "Total", 400]],
+    "header twice": [HEADER, *TABLE],
+    "unknown units": [HEADER, ["", "", "yr"], *RECORDS],
     "subtotals": [HEADER, *RECORDS[:5], ["Sub total", "", 150], *RECORDS[5:], ["Grand Total", "", 400]],
     "months": [HEADER, ["Januari"], *RECORDS[:5], ["Februari"], *RECORDS[5:]],
     "footnotes": [*TABLE, ["*) umur dalam tahun"], ["Sumber: register"]],
@@ -111,6 +115,17 @@ KEPT = {
     "only junk in a first patient": [["Suhu", "Demam"], ["panas", "Ya"], [38, "Tidak"]],
     "a patient named Max": [["Nama", "Umur", "Hasil"], ["Pasien 1", 3, "Flu"], ["Pasien 2", 5, "DBD"], ["Max", 4, ""]],
     "Total as a value": [["Lumpuh", "Umur", "Kelas"], ["Total", 3, 1], ["Sebagian", 5, 0], ["Total", 4, 1]],
+    "sorted, with Total last": [["Lumpuh", "Umur"], ["Sebagian", 3], ["Sebagian", 5], ["Total", 8], ["Total", 4]],
+    "Total once, last": [["Lumpuh", "Umur"], ["Sebagian", 3], ["Sebagian", 5], ["Total", 4]],
+    "no diagnosis after Total": [
+        ["Tindakan", "Umur", "Hasil"],
+        ["Gips", 3, "Baik"],
+        ["Total knee", 4, ""],
+        ["Gips", 5, "Baik"],
+    ],
+    "a last record apart from its number": [*TABLE, ["12a", "Pasien 13", "", "", "", ""]],
+    "units in the first record": [["Umur", "BB"], ["3 th", "12 kg"], [4, 14], [5, 15]],
+    "years for names": [["Nama", "2023", "2024"], ["Pasien 1", 3, 4], ["Pasien 2", 5, 6]],
     "Total in a value": [["Tindakan", "Hasil"], ["Gips", "Baik"], ["Total knee replacement", "Baik"]],
     "answers 1, 2, 3": [["P1", "P2", "P3"], [1, 2, 3], [3, 3, 1], [2, 1, 1]],
     "numbered questions": [["Nama", "1", "2", "3", "Hasil"], *([f"Pasien {n}", n % 2, 1, 0, "Flu"] for n in range(9))],
@@ -151,6 +166,10 @@ def test_columns_after_an_empty_one_are_kept(side):
     assert found(beside([*TABLE, ["Jumlah", "", 400]], side)) == expected
 
 
+def test_one_patient_beside_a_longer_legend():
+    assert found(beside([["Umur", "Demam"], [30, "Ya"]], LEGEND)) == {"Umur": ["30"], "Demam": ["Ya"]}
+
+
 def test_columns_that_could_be_a_side_table_are_named():
     with pytest.raises(RulegenError, match="Columns H-I could be a side table"):
         found(beside(TABLE, [["Obat", "Dosis"], ["Parasetamol", 500], ["Amoksisilin", 250]]))
@@ -180,6 +199,37 @@ def test_a_two_row_header_is_joined(write, count, header_row):
     assert found(rows, write, merges, header_row=header_row) == as_columns(JOINED, RECORDS[:count])
 
 
+def test_the_lower_row_of_a_header_can_be_chosen():
+    assert found([*TWO_ROWS, *RECORDS], header_row=2) == as_columns(HEADER, RECORDS)
+
+
+def test_days_under_a_group():
+    rows = [
+        ["No", "Nama", "Suhu", "", "Hasil"],
+        ["", "", 1, 2, ""],
+        *([n, f"Pasien {n}", 38, 37, "Flu"] for n in range(9)),
+    ]
+    assert list(found(rows)) == ["No", "Nama", "Suhu 1", "Suhu 2", "Hasil"]
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ([["Laporan Kunjungan", "Contoh", "Mei"]], [["Jumlah", 3, 6]]),
+        ([["Puskesmas:", "Contoh", "Mei"]], [["Data diambil dari register"]]),
+        ([["Gejala", "Gejala", "Hasil"]], [[], ["", "", "Petugas 1"]]),
+    ],
+)
+def test_a_short_table_of_words(above, below):
+    records = [row[3:] for row in RECORDS[:7]]
+    assert found([*above, HEADER[3:], *records, *below]) == as_columns(HEADER[3:], records)
+
+
+@pytest.mark.parametrize("last", [["Total", 16], ["Average", 5.3]])
+def test_a_full_last_row_is_a_total_if_it_adds_up(last):
+    assert found([["Hasil", "Umur"], ["Flu", 3], ["Flu", 5], ["DBD", 8], last])["Umur"] == ["3", "5", "8"]
+
+
 def test_groups_tell_equal_names_apart():
     rows = [["Pagi", "", "Malam", ""], ["Suhu", "Nadi", "Suhu", "Nadi"], [37, 80, 39, 90], [36, 70, 38, 95]]
     assert list(found(rows)) == ["Pagi Suhu", "Pagi Nadi", "Malam Suhu", "Malam Nadi"]
@@ -203,7 +253,16 @@ def test_a_cell_merged_down_belongs_to_each_row(write):
     assert found(rows, write, [(1, 2, 0, 0)])["Nama"] == ["Pasien 1", "Pasien 1", "Pasien 2", None]
 
 
-@pytest.mark.parametrize("rows", [RECORDS, [row[3:] for row in RECORDS], [["Laporan"], *RECORDS], [[38], [37], [39]]])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        RECORDS,
+        [row[3:] for row in RECORDS],
+        [["Laporan"], *RECORDS],
+        [["Ya", "DBD"], ["Tidak", "Flu"]] * 4,
+        [[38], [37], [39]],
+    ],
+)
 def test_a_table_without_a_header_names_the_option(rows):
     with pytest.raises(RulegenError, match="--header-row 0"):
         found(rows)

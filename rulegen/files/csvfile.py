@@ -70,7 +70,7 @@ def parse(content: bytes, separator: str, width: int, uneven: list[Any]) -> Any:
 
     limits.check_table(0, width)
     if len(content) * width > limits.MOST_CELLS:  # Even an empty line becomes a row of cells.
-        limits.check_table(max(content.count(b"\n"), content.count(b"\r")), width)
+        limits.check_table(content.count(b"\n") or content.count(b"\r"), width)
     names = [str(place) for place in range(width)]
     try:
         return pyarrow.csv.read_csv(

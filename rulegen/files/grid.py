@@ -104,6 +104,10 @@ def as_mask(truths: Any) -> Mask:
     return np.asarray(pc.fill_null(truths, False), bool)
 
 
+def matches(texts: Any, pattern: str) -> Mask:
+    return as_mask(pc.match_substring_regex(texts, pattern))
+
+
 def column_letters(index: int) -> str:
     return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 

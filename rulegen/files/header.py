@@ -12,11 +12,13 @@ import numpy as np
 
 from rulegen.errors import RulegenError
 from rulegen.files.grid import Grid, Row
-from rulegen.files.profile import SAMPLE_ROWS, Look, Profile, width
+from rulegen.files.profile import SAMPLE_ROWS, Look, Profile, is_number, width
 from rulegen.files.subheads import is_subhead
 
-_LABELLED = re.compile(r"^#+ +\w+ \w|^:|\w\s*:(\s|$)")
-_TITLE_WORDS = re.compile(r"(?i)(laporan|rekap\w*|daftar|register|report|tabel|table|data|periode|puskesmas|klinik) \w")
+_LABELLED = re.compile(r"^#+ +\w+ \w|\w\s*:(\s|$)")
+_TITLE_WORDS = re.compile(
+    r"(?i)(laporan|rekap\w*|daftar|report)\b|(register|tabel|table|data|periode|puskesmas|klinik) \w"
+)
 _HEADER_WORDS = re.compile(r"(?i)nama|name|hasil|(hasil.?)?diagnos\w+|penyakit|kelas|class")
 
 
@@ -56,13 +58,14 @@ def find_header(grid: Grid, columns: Sequence[int], chosen: int | None) -> Heade
             break
         subheads.append(line.number)
     numbers = [tier.number for tier in tiers]
-    return Header(_names(grid, numbers), numbers, subheads)
+    return Header(_names(grid, numbers, borrows=bool(chosen)), numbers, subheads)
 
 
 def is_title(row: Row) -> bool:
     """One text from the left edge, or a label and its value, as in `Bulan : Mei`."""
-    cells = list(filter(None, row))
-    return (len(row) > 1 and len(set(cells)) == 1 and bool(row[0])) or any(map(_LABELLED.search, cells[:2]))
+    first, *others = filter(None, row)
+    is_alone = len(row) > 1 and first == row[0] and set(others) <= {first}
+    return is_alone or bool(_LABELLED.search(first)) or "".join(others).startswith(":")
 
 
 def _chosen_tiers(lines: list[Line], profile: Profile) -> list[Line]:
@@ -78,11 +81,11 @@ def _found_tiers(lines: list[Line], profile: Profile) -> list[Line]:
     """Go down to the first record. A row that names the columns better makes titles of the rows before it."""
     tiers: list[Line] = []
     for line, following in pairwise(lines):
-        if _is_record(line.cells, profile, is_first=not tiers):
+        if tiers and _is_next_tier(tiers, line, profile):
+            tiers.append(line)
+        elif profile.is_record(line.cells) if tiers else not _could_be_header(line.cells, profile):
             if profile.is_full(line.cells):
                 break
-        elif tiers and _is_next_tier(tiers, line, profile):
-            tiers.append(line)
         elif tiers and is_subhead(line.cells, following.cells, profile) and profile.is_full(tiers[0].cells):
             break
         elif not tiers or _replaces(tiers, line, profile):
@@ -98,30 +101,32 @@ def _found_tiers(lines: list[Line], profile: Profile) -> list[Line]:
     return tiers
 
 
-def _is_record(row: Row, profile: Profile, is_first: bool) -> bool:
+def _has_header_word(row: Row) -> bool:
+    return any(map(_HEADER_WORDS.fullmatch, row))
+
+
+def _could_be_header(row: Row, profile: Profile) -> bool:
+    # A column may have a number for its name, or its name for a value, as `Batuk` has in Batuk/Tidak.
     looks = profile.looks(row)
-    # A column may have its own name for a value, as `Batuk` has in Batuk/Tidak.
-    if (
-        is_first
-        and not looks[Look.NUMBER]
-        and (looks[Look.WORD_AMONG_NUMBERS] or any(map(_HEADER_WORDS.fullmatch, row)))
-    ):
-        return False
-    return profile.is_record(row)
+    has_names = looks[Look.WORD_AMONG_NUMBERS] > looks[Look.NUMBER] or _has_header_word(row) or profile.is_names(row)
+    return has_names or not profile.has_values(row)
 
 
 def _replaces(tiers: list[Line], line: Line, profile: Profile) -> bool:
     above, cells = tiers[-1], line.cells
     named = sum(map(any, zip(*(tier.cells for tier in tiers), strict=True)))
-    if 2 * named <= width(cells):
+    is_apart, is_titled = line.number > above.number + 1, bool(_TITLE_WORDS.match(above.cells[0]))
+    has_values = profile.has_values(cells) or any(map(is_number, cells))
+    is_narrow = 2 * named <= width(cells) and (_has_header_word(cells) or not has_values)
+    if is_narrow or cells == above.cells or (is_apart and is_titled and named == 1):
         return True
     if not profile.is_names(cells) or not (named < width(cells) or profile.is_full(cells)):
         return False
-    if named < width(cells) or is_title(above.cells) or _TITLE_WORDS.match(above.cells[0]):
+    if named < width(cells) or is_title(above.cells) or is_titled:
         return named <= width(cells)
     if named > width(cells) or profile.strangers(cells) < 2:
         return False
-    if line.number > above.number + 1:
+    if is_apart:
         return True
     raise RulegenError(
         "Row {first} and row {second} both look like the header. Choose one with --header-row.",
@@ -141,7 +146,8 @@ def _is_next_tier(tiers: list[Line], line: Line, profile: Profile) -> bool:
         top and used and not cell for top, used, cell in zip(tiers[0].cells, profile.used, lower, strict=True)
     )
     fills_gaps = any(cell and not top for top, cell in zip(upper, lower, strict=True))
-    return profile.is_names(lower) or (leaves_gaps and fills_gaps and not profile.has_values(lower))
+    is_numbered = list(filter(None, lower)) == ["1", "2"] and profile.share_filled(lower) < 0.6
+    return profile.is_names(lower) or (leaves_gaps and fills_gaps and (is_numbered or not profile.has_values(lower)))
 
 
 def _needs_top(tiers: list[Line]) -> bool:
@@ -150,7 +156,7 @@ def _needs_top(tiers: list[Line]) -> bool:
     return not all(map(any, lower)) or len(set(lower)) < len(lower)
 
 
-def _names(grid: Grid, numbers: list[int]) -> list[str]:
+def _names(grid: Grid, numbers: list[int], borrows: bool) -> list[str]:
     """Each column's name: the groups that it stands under, then its own cell."""
     tiers = grid.rows(np.searchsorted(grid.numbers, numbers), grid.columns)
     group_ends = {(merge.top, merge.right) for merge in grid.merges if merge.top in numbers}
@@ -161,4 +167,7 @@ def _names(grid: Grid, numbers: list[int]) -> list[str]:
         groups = ["" if (number, place - 1) in group_ends else name for name, number in zip(path, numbers, strict=True)]
         path = [*groups[:first], *cells[first:]]
         names.append(" ".join(dict.fromkeys(filter(None, path))))
+    above = grid.rows(np.flatnonzero(grid.numbers == numbers[0] - 1), grid.columns)
+    if borrows and above and any(above[0]) and not is_title(above[0]):  # The lower tier was chosen.
+        return [name or upper for name, upper in zip(names, above[0], strict=True)]
     return names

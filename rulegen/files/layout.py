@@ -10,9 +10,8 @@ from rulegen.errors import RulegenError, abridged
 from rulegen.files.columns import as_frame, parsed_numbers
 from rulegen.files.grid import Grid, Indices, column_letters, picked, spans
 from rulegen.files.header import Header, find_header
-from rulegen.files.profile import SAMPLE_ROWS
 from rulegen.files.rows import Body, find_body
-from rulegen.files.sides import blocks, is_side_table
+from rulegen.files.sides import blocks, is_side_table, main_columns
 from rulegen.language import Message
 from rulegen.notices import notices
 
@@ -28,27 +27,20 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout | None:
     """None if there are no records."""
     if len(grid.used_rows) < (1 if header_row == 0 else 2):
         return None
-    header = find_header(grid, _main_columns(grid, header_row), header_row)
+    header = find_header(grid, main_columns(grid, header_row), header_row)
     below = grid.used_rows[grid.numbers[grid.used_rows] > header.end]
     if not len(below):
         return None
     # A signature may stand in the empty column before a side table, so only the upper rows say what is empty.
     main, *others = blocks(grid, below[: max(len(below) // 2, 1)], header.names)
-    records = find_body(grid, main, header).records if others else below
-    sides = sorted(place for block in others if is_side_table(grid, block, header, records) for place in block)
+    sides = []
+    if others:
+        body = find_body(grid, main, header)
+        sides = sorted(place for block in others if is_side_table(grid, block, header, body) for place in block)
     columns = [place for place in grid.columns if place not in sides]
     body = find_body(grid, columns, header)
     columns = [place for place in columns if header.names[place] or grid.filled[place][body.records].any()]
     return Layout(header, body, columns, sides) if len(body.records) else None
-
-
-def _main_columns(grid: Grid, header_row: int | None) -> list[int]:
-    """The fullest block of columns, and those that reach as far down."""
-    rows = grid.used_rows[grid.numbers[grid.used_rows] >= (header_row or 0)][:SAMPLE_ROWS]
-    runs = blocks(grid, rows)
-    heights = [grid.filled[:, rows][run].any(axis=0).sum() for run in runs]
-    tall = [place for run, height in zip(runs, heights, strict=True) if height >= 0.75 * heights[0] for place in run]
-    return sorted(tall) or [0]
 
 
 def records_of(grid: Grid, layout: Layout | None) -> pd.DataFrame:

@@ -42,6 +42,7 @@ def _table(content: bytes) -> tuple[Any, set[str]]:
         leaf.path for leaf in map(file.schema.column, range(facts.num_columns)) if leaf.physical_type == "BYTE_ARRAY"
     ]
     table = ParquetFile(pa.BufferReader(content), read_dictionary=names).read()
+    table.validate(full=True)
     limits.check_unpacked(sum(_text_size(chunk) for column in table.columns for chunk in column.chunks))
     return table, {field.name for field in file.schema_arrow if pa.types.is_dictionary(field.type)} | _coded(table)
 

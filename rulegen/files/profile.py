@@ -1,5 +1,6 @@
 """What a table's records look like, learnt from its first rows, so that other rows can be told from them."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -13,16 +14,15 @@ from rulegen.records.cells import cell_text, is_dash
 SAMPLE_ROWS = 200
 NUMBER = r"^\s*[-+<>]?[.,]?[0-9][-+0-9.,/:eET %]*$"
 """Also a date, a time or a blood pressure."""
-TOTAL = r"(?:sub|grand)?[- ]?(?:jumlah|jml|total)|rata[- ]?rata|rata2|rerata"
+SURE_SUMMARY = r"(?i)^\W*(?:(?:sub|grand)[- ]?total|(?:sub ?)?jumlah|jml|rata[- ]?rata|rata2|rerata)(?:$|[^-\w])"
 SUMMARY = (
-    rf"(?i)^\W*(?:{TOTAL}|mean|average|avg|median|modus|sum|count|persentase|std|stdev|standar deviasi|simpangan baku"
-    r"|(?:nilai )?(?:min|max|maks|minimum|maximum|maksimum|tertinggi|terendah))(?:$|[^-\w])"
+    rf"{SURE_SUMMARY}|^\W*(?:total|mean|average|avg|median|modus|sum|count|persentase|std|stdev|standar deviasi"
+    r"|simpangan baku|(?:nilai )?(?:min|max|maks|minimum|maximum|maksimum|tertinggi|terendah))(?:$|[^-\w])"
 )
-
 _NOTE = (
-    r"(?i)[*#]+\)?\s*[^\W\d]|```|[-=_]{4}|\(?\d+ (rows?|baris)\b"
+    r"(?i)\*+\)?\s*[^\W\d]|#+ +\w|```|[-=_]{4}|\(?\d+ (rows?|baris)\b"
     r"|(catatan|keterangan|ket|nb|sumber|notes?|source|legenda?)\s*(:|$)"
-    r"|(mengetahui|dicetak|printed|exported|generated|halaman|rekap\w*)\b"
+    r"|(mengetahui|kepala (puskesmas|klinik)|dicetak|printed|exported|generated|halaman|rekap\w*)\b"
     r"|[^\W\d][\w .]*, +\d\d? \w+ \d{4}$"  # The place and date over a signature.
 )
 
@@ -50,13 +50,16 @@ def is_missing(cell: str) -> bool:
 
 class Profile:
     def __init__(self, rows: Sequence[Row], *, with_header: bool) -> None:
-        rows = [rows[0], *(row for row in rows[1:] if not _is_remark(next(filter(None, row))))]
+        places, rows = range(len(rows[0])), _without_remarks(rows)
         self._usual_width = median_high(map(width, rows))
-        self._rows = dict.fromkeys([row for row in rows if width(row) >= self._usual_width / 2][with_header:])
-        columns = [[row[place] for row in self._rows if row[place]] for place in range(len(rows[0]))]
+        self._rows = Counter([row for row in rows if width(row) >= self._usual_width / 2][with_header:])
+        # A few copies of a row may be a repeated header, and do not make its cells familiar.
+        many = self._rows.total() / 4
+        rows = [row for row, copies in self._rows.items() for _ in range(copies if copies > many else 1)]
+        columns = [[row[place] for row in rows if row[place]] for place in places]
         self._counts = [Counter(cells) for cells in columns]
         self.used = [bool(cells) for cells in columns]
-        self.usual = [len(cells) > 0.8 * len(self._rows) for cells in columns]
+        self.usual = [len(cells) > 0.8 * len(rows) for cells in columns]
         self.numeric = [_mostly_numbers(counts) for counts in self._counts]
         self.repeating = [len(cells) >= 4 and len(set(cells)) <= len(cells) / 2 + 1 for cells in columns]
         self.counting = [_is_counting(cells) for cells in columns]
@@ -74,7 +77,7 @@ class Profile:
         if is_missing(cell):
             return Look.UNCLEAR
         if self.numeric[place]:
-            return Look.WORD_AMONG_NUMBERS
+            return Look.UNCLEAR if cell[0].isdigit() else Look.WORD_AMONG_NUMBERS
         return Look.UNFAMILIAR if self.repeating[place] else Look.UNCLEAR
 
     def is_record(self, row: Row) -> bool:
@@ -93,8 +96,13 @@ class Profile:
     def is_names(self, row: Row) -> bool:
         """True if a row is plainly no record, and could name the columns."""
         looks, strangers = self.looks(row), self.strangers(row)
-        enough = looks[Look.WORD_AMONG_NUMBERS] or (strangers >= 2 and len(self._rows) >= 8)
+        enough = looks[Look.WORD_AMONG_NUMBERS] or (strangers >= 2 and self._chance_of_novelty(row) < 0.01)
         return bool(enough) and strangers > 4 * (looks[Look.NUMBER] + looks[Look.FAMILIAR])
+
+    def _chance_of_novelty(self, row: Row) -> float:
+        """How often a record has a value of its own in each column where this row has one."""
+        columns = (self._counts[at] for at, cell in enumerate(row) if cell and self._look(row, at) is Look.UNFAMILIAR)
+        return math.prod(max(list(counts.values()).count(1), 1) / counts.total() for counts in columns)
 
     def is_full(self, row: Row) -> bool:
         return width(row) >= 0.75 * self._usual_width
@@ -110,8 +118,13 @@ def _mostly_numbers(counts: Counter[str]) -> bool:
     return numbers > 0 and 2 * numbers >= sum(count for cell, count in counts.items() if not is_missing(cell))
 
 
-def _is_remark(first_cell: str) -> bool:
-    return bool(re.match(SUMMARY, first_cell) or is_note(first_cell))
+def _without_remarks(rows: Sequence[Row]) -> list[Row]:
+    """Totals and signatures would outvote the records of a short table."""
+    firsts = [next(filter(None, row)) for row in rows]
+    widest = max(map(width, rows))
+    last_wide = max(index for index, row in enumerate(rows) if 2 * width(row) > widest)
+    end = next((index for index in range(last_wide + 1, len(rows)) if is_note(firsts[index])), len(rows))
+    return [rows[at] for at in range(end) if at == 0 or not (re.match(SUMMARY, firsts[at]) or is_note(firsts[at]))]
 
 
 def _is_counting(cells: Sequence[str]) -> bool:

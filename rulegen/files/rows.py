@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
 from rulegen.errors import RulegenError
-from rulegen.files.grid import Grid, Indices, Mask, Row, as_mask, picked
+from rulegen.files.grid import Grid, Indices, Mask, Row, matches, picked
 from rulegen.files.header import Header, is_title
-from rulegen.files.profile import NUMBER, SAMPLE_ROWS, SUMMARY, TOTAL, Look, Profile, is_note, is_number, width
+from rulegen.files.profile import SAMPLE_ROWS, Look, Profile, is_note, is_number, width
+from rulegen.files.totals import find_totals, is_bare_sum
 
 _MOST_HEAD_ROWS = 12
 
@@ -31,23 +31,23 @@ def find_body(grid: Grid, columns: Sequence[int], header: Header) -> Body:
     if len(rows) < 2:
         return Body(rows, repeats, rows[:0], rows[:0])
     profile = Profile(grid.rows(rows[:SAMPLE_ROWS], columns), with_header=False)
-    totals = _totals(table, rows, profile)
+    totals = find_totals(table, rows, profile)
     rows = _without(rows, totals)
+    if not len(rows):
+        return Body(rows, repeats, totals, rows)
     follows_gap = np.diff(grid.numbers[rows], prepend=header.end) > 1
     end = len(rows) - _footer_length(grid.rows(rows[-SAMPLE_ROWS:], columns), follows_gap[-SAMPLE_ROWS:], profile)
     rows, footer = rows[:end], rows[end:]
+    if is_bare_sum(table, rows, profile):
+        rows, totals = rows[:-1], np.union1d(totals, rows[-1:])
     lone = rows[counts[rows] == 1] if sum(profile.usual) >= 3 else rows[:0]
     captions = lone[_are_captions(picked(table, lone), profile)]
-    _refuse_second_table(grid, columns, rows[follows_gap[:end] | np.isin(rows - 1, captions)], header, profile)
+    _refuse_second_table(grid, columns, rows[follows_gap[: len(rows)] | np.isin(rows - 1, captions)], header, profile)
     return Body(_without(rows, captions), repeats, totals, np.concatenate([captions, footer]))
 
 
 def _without(rows: Indices, others: Indices) -> Indices:
     return np.delete(rows, np.searchsorted(rows, others))
-
-
-def _matches(column: Any, pattern: str) -> Mask:
-    return as_mask(pc.match_substring_regex(column, pattern))
 
 
 def _page_head(grid: Grid, columns: Sequence[int], header: Header) -> set[Row]:
@@ -65,39 +65,9 @@ def _copies(table: Any, filled: Mask, rows: Indices, originals: set[Row]) -> Ind
             alike = alike if cell else alike[~mask[alike]]
         for column, cell in zip(table.columns, original, strict=True):
             if cell and len(alike):
-                alike = alike[_matches(picked(column, alike), rf"(?i)^\s*{re.escape(cell[:1000])}\s*$")]
+                alike = alike[matches(picked(column, alike), rf"(?i)^\s*{re.escape(cell[:1000])}\s*$")]
         copies.append(alike)
     return np.unique(np.concatenate(copies))
-
-
-def _totals(table: Any, rows: Indices, profile: Profile) -> Indices:
-    """Rows that start with a word such as `Jumlah`, unless that word is a value or a name in a record."""
-    totals, unread = [rows[:0]], rows
-    for place, column in enumerate(table.columns):
-        cells = picked(column, unread)
-        labelled, unread = unread[_matches(cells, SUMMARY)], unread[as_mask(cells.is_null())]
-        if len(labelled) and not profile.numeric[place]:
-            labelled = labelled[_are_summaries(picked(table, labelled), place, profile, rows, labelled)]
-        totals.append(labelled)
-    return np.sort(np.concatenate(totals))
-
-
-def _are_summaries(table: Any, place: int, profile: Profile, rows: Indices, labelled: Indices) -> Mask:
-    labels = table[place]
-    has_words, lacks_words = np.zeros((2, len(table)), bool)
-    for other, column in enumerate(table.columns):
-        if other != place:
-            blank = as_mask(column.is_null())
-            has_words |= ~blank & ~_matches(column, rf"[0-9]|^\W*$|{SUMMARY}")
-            if profile.usual[other] and not profile.numeric[other]:
-                lacks_words |= blank | _matches(column, NUMBER)
-    at_end = np.searchsorted(rows, labelled) == np.arange(len(rows) - len(labelled), len(rows))
-    in_records = has_words | ~(lacks_words | at_end)
-    summaries = ~as_mask(pc.is_in(labels, labels.filter(in_records).combine_chunks()))
-    # Max is a name too, and Average a grade, so such words count only in company.
-    is_plain = _matches(labels, rf"(?i)^\W*({TOTAL})") | (lacks_words & ~_matches(labels, r"(?i)^\W*(min|max)\b"))
-    in_company = at_end & bool((summaries & at_end).sum() > 1)
-    return np.asarray(summaries & (is_plain | in_company))
 
 
 def _footer_length(rows: list[Row], follows_gap: Mask, profile: Profile) -> int:
@@ -107,10 +77,10 @@ def _footer_length(rows: list[Row], follows_gap: Mask, profile: Profile) -> int:
         is_sparse = profile.share_filled(row) <= 0.75
         if _is_note(row, bool(is_apart), is_sparse, profile):
             length = count
-        elif not is_sparse and not profile.is_names(row):
+        elif not is_sparse and not profile.is_names(row) and not (width(row) == 1 and not profile.has_values(row)):
             break
-        elif is_sparse and is_apart and not has_records and not profile.has_values(row) and sum(profile.usual) >= 3:
-            length = length if any(map(is_number, row)) else count
+        elif is_sparse and is_apart and not has_records and _is_signature(row, profile):
+            length = count
         has_records |= profile.is_record(row)
     return length
 
@@ -119,17 +89,28 @@ def _is_note(row: Row, is_apart: bool, is_sparse: bool, profile: Profile) -> boo
     place, first = next((place, cell) for place, cell in enumerate(row) if cell)
     if is_note(first) and not profile.has_values(row):
         return is_sparse or is_apart or width(row) == 1 < len(row)
-    if not is_sparse or is_number(first) or profile.is_record(row):
+    if not is_sparse or first[0].isdigit() or profile.is_record(row):
         return False
-    is_prose = re.search(r"\S\s*:(\s|$)| = ", first) or (profile.numeric[place] and len(first.split()) > 2)
-    return bool(is_prose) or profile.counting[place] or (is_apart and width(row) > 1 and profile.is_names(row))
+    is_misfit = profile.numeric[place] or (profile.repeating[place] and not profile.has_values(row))
+    is_labelled = bool(re.search(r"\S\s*:(\s|$)| = ", first))
+    is_sentence = len(first.split()) > (2 if profile.numeric[place] else 3)
+    if (is_labelled and (is_misfit or is_apart)) or (is_sentence and is_misfit):
+        return True
+    return profile.counting[place] or (is_apart and width(row) > 1 and profile.is_names(row))
+
+
+def _is_signature(row: Row, profile: Profile) -> bool:
+    """Words that do not start where a record does."""
+    if sum(profile.usual) < 3 or profile.has_values(row) or any(map(is_number, row)):
+        return False
+    return not row[profile.usual.index(True)] or profile.strangers(row) > 0
 
 
 def _are_captions(table: Any, profile: Profile) -> Mask:
     """Of rows with one cell, those with a word in the column of row numbers, such as the name of a month."""
     captions = np.zeros(len(table), bool)
     for column, counting in zip(table.columns, profile.counting, strict=True):
-        captions |= _matches(column, r"^\s*\pL" if counting else r"^#\s*\pL")
+        captions |= matches(column, r"^\s*\pL" if counting else r"^# +\pL")
     return captions
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from rulegen.errors import RulegenError
 from rulegen.files.grid import Grid, Indices, column_letters, spans
 from rulegen.files.header import Header
 from rulegen.files.profile import SAMPLE_ROWS, is_number
+from rulegen.files.rows import Body
 
 _LEGEND_NAME = re.compile(
     r"(?i)(keterangan|ket|kode|arti|legenda?|catatan|rekap\w*|ringkasan|code|meaning|notes?|summary)\b.*"
@@ -21,26 +23,47 @@ def blocks(grid: Grid, rows: Indices, names: Sequence[str] = ()) -> list[list[in
     cells = grid.filled[:, rows[:SAMPLE_ROWS]].sum(axis=1)
     used = (place for place in grid.columns if cells[place] or (names and names[place]))
     runs = [list(range(first, last + 1)) for first, last in spans(used)]
-    return sorted(runs, key=lambda run: -cells[run].sum())
+    return sorted(runs, key=lambda run: (_is_headed_as_legend(grid, run), -grid.filled[run[0] : run[-1] + 1].sum()))
 
 
-def is_side_table(grid: Grid, block: list[int], header: Header, records: Indices) -> bool:
+def main_columns(grid: Grid, header_row: int | None) -> list[int]:
+    """Before the header is known: the fullest block of columns, and those that reach as far down."""
+    rows = grid.used_rows[grid.numbers[grid.used_rows] >= (header_row or 0)][:SAMPLE_ROWS]
+    main, *others = blocks(grid, rows) or [[0]]
+
+    def height(block: list[int]) -> int:
+        return int(grid.filled[:, rows][block].any(axis=0).sum())
+
+    tall = (block for block in others if height(block) >= 0.75 * height(main) and not _is_headed_as_legend(grid, block))
+    return sorted(chain(main, *tall))
+
+
+def _is_headed_as_legend(grid: Grid, block: list[int]) -> bool:
+    cells = _top_cells(grid, block)
+    return len(cells) > 1 and all(map(_LEGEND_NAME.fullmatch, cells))
+
+
+def _top_cells(grid: Grid, block: list[int]) -> list[str]:
+    top = grid.filled[block[0] : block[-1] + 1].any(axis=0).argmax()
+    return list(filter(None, grid.rows(np.array([top]), block)[0]))
+
+
+def is_side_table(grid: Grid, block: list[int], header: Header, body: Body) -> bool:
     """A side table is one clump of rows that does not run along the records."""
-    used = np.flatnonzero(grid.filled[block].any(axis=0))
-    rows = used[grid.numbers[used] > header.end]
+    records = body.records
+    rows = np.flatnonzero(grid.filled[block].any(axis=0) & (grid.numbers > header.end))
     if not len(rows) or not len(records) or len(rows) > SAMPLE_ROWS:
         return False
     is_signature = (rows > records[-1]) & (np.diff(grid.numbers[rows], prepend=grid.numbers[rows[0]]) > 1)
     rows = rows[is_signature.cumsum() == 0]
     first, last = np.searchsorted(records, [rows[0], rows[-1] + 1])
     share = (last - first) / len(records)
-    if share > 0.8 and len(rows) <= len(records) + 1:
-        return False
     names = [header.names[place] for place in block]
-    is_legend = any(map(_LEGEND_NAME.fullmatch, [*names, *grid.rows(used[:1], block)[0]]))
+    is_legend = any(map(_LEGEND_NAME.fullmatch, [*names, *_top_cells(grid, block)]))
     if not any(names):
         return is_legend or share <= 0.5
-    if first > 1 or last - first > len(rows) + 1:
+    runs_along = share > 0.8 and rows[-1] <= max(records[-1], *body.totals[-1:], 0)
+    if runs_along or first > 1 or last - first > len(rows) + 1:
         return False
     keys = [row[0] for row in grid.rows(rows, block)]
     if len(block) == 1:

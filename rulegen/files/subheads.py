@@ -21,7 +21,9 @@ def _is_column_numbers(row: Row, following: Row, profile: Profile) -> bool:
         return False
     # A few answers of a questionnaire can be 1, 2, 3 as well.
     first = places[0]
-    over_words = any(following[place] and not is_number(following[place]) for place in places)
+    over_words = any(
+        (profile.used[place] and not profile.numeric[place]) or re.search(r"\D", following[place]) for place in places
+    )
     counts_anew = following[first] == "1" and profile.counting[first]
     return over_words or counts_anew or len(places) > 5 or row[first] != "1"
 
@@ -35,6 +37,8 @@ def _is_units(row: Row, profile: Profile) -> bool:
     words = [(bool(_UNIT.fullmatch(cell)), numeric) for cell, numeric in cells if not is_missing(cell)]
     units = sum(is_unit and numeric for is_unit, numeric in words)
     if all(is_unit or numeric for is_unit, numeric in words):
-        is_apart = profile.share_filled(row) < 1 or all(is_unit for is_unit, _ in words)
-        return units > 0 or (len(words) > 1 and is_apart and not profile.looks(row)[Look.FAMILIAR])
+        # Units that are not in the list show by the cells that their row leaves empty.
+        is_bare = profile.share_filled(row) < (1 if len(words) > 1 else 0.3)
+        are_choices = len(words) > 1 and all(is_unit for is_unit, _ in words)
+        return units > 0 or ((is_bare or are_choices) and bool(words) and not profile.looks(row)[Look.FAMILIAR])
     return 2 * units > sum(profile.numeric) and not profile.has_values(row)

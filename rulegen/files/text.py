@@ -12,11 +12,15 @@ _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def as_utf8(content: bytes) -> bytes:
+    if not content:
+        return content
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     start = text[:4096]
     if len(_CONTROLS.findall(start)) > max(len(start) / 20, 1):
         raise RulegenError("It holds binary data, not a table. Save the records as xlsx or CSV UTF-8.")
+    if text and decoded.contains_replacement_characters:
+        raise RulegenError("Its text is not UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     if not encoding.startswith("utf"):
         notices.warning(Message("The file is not UTF-8, so it was read as {encoding}.", encoding=encoding))
     utf8 = decoded.markup if encoding == "utf-8" else text.encode()

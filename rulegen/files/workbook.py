@@ -22,7 +22,7 @@ from rulegen.files.text import damaged, foreign
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _XLS_PASSWORD = re.compile(rb"(?s)\x09\x08\x10\0\0\x06\x05\0.{12}(\x86\0\0\0)?\x2f\0")
 """A FILEPASS record at the start of the workbook. calamine tells of it only if the file's name ends in .xls."""
-_DAMAGE = (CalamineError, BadZipFile, zlib.error, ParseError, EOFError, KeyError, NotImplementedError, ValueError)
+_DAMAGE = (CalamineError, BadZipFile, zlib.error, ParseError, EOFError, LookupError, NotImplementedError, ValueError)
 
 
 def is_workbook(content: bytes) -> bool:
