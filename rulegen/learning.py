@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from rulegen.induction import induce
-from rulegen.records.cases import read_cases
+from rulegen.records.cases import prepare
 from rulegen.rulebase import RuleBase
 from rulegen.settings import Settings
 
@@ -13,5 +13,5 @@ from rulegen.settings import Settings
 def learn(frame: pd.DataFrame, target: str | None = None, **settings: Any) -> RuleBase:
     """Learn rules from a row for each case. The keywords are the fields of `rulegen.settings.Settings`."""
     chosen = Settings.of({"target": target, **settings})
-    cases, recipe = read_cases(frame, chosen)
-    return RuleBase(cases.schema, induce(cases, chosen), recipe, chosen)
+    prepared = prepare(frame, chosen)
+    return RuleBase(prepared.cases.schema, induce(prepared.cases, chosen), prepared.recipe, chosen)

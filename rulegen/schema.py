@@ -10,6 +10,9 @@ from rulegen.language import Message
 
 Floats = NDArray[np.float64]
 
+Remarks = tuple[NDArray[Any], list[Message]]
+"""A number for each patient, 0 or a place among the messages counted from 1."""
+
 MISSING = -1
 """The code of a nominal value that is not known. An unknown number is NaN."""
 
@@ -58,14 +61,11 @@ class Cases:
 
 @dataclass(frozen=True)
 class Patients:
-    """Columns as in `Cases`, and remarks on the cells that could not be used.
-
-    Each entry of `remarks` has a number for each patient, 0 or a place among its messages counted from 1.
-    """
+    """Columns as in `Cases`, and remarks on the cells that could not be used."""
 
     count: int
     columns: tuple[NDArray[Any], ...]
-    remarks: tuple[tuple[NDArray[Any], list[Message]], ...]
+    remarks: tuple[Remarks, ...]
 
     def __len__(self) -> int:
         return self.count

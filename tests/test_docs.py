@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from rulegen.cli.commands import program
+from rulegen.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 
@@ -38,11 +39,16 @@ def test_the_python_runs(page, capsys):
 
 
 def test_every_command_and_option_is_documented():
-    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    manual = "".join((ROOT / page).read_text(encoding="utf-8") for page in ("docs/commands.md", "docs/records.md"))
     for name, command in program.commands.items():
         assert f"## rulegen {name}" in manual
         for flag in (flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")):
             assert f"`{flag}" in manual
+
+
+def test_the_settings_file_is_valid():
+    Path("rulegen.toml").write_text(*examples("docs/records.md", "toml"), encoding="utf-8")
+    assert Settings.of({"config": "rulegen.toml"}).bands
 
 
 def test_ci_runs_the_readmes_test_command():

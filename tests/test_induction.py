@@ -118,4 +118,4 @@ def test_of_two_identical_columns_the_first_is_used():
 def test_hundreds_of_values_and_diagnoses():
     village = np.arange(2000) % 500
     cases = pd.DataFrame({"Desa": [f"D{v}" for v in village], TARGET: [f"P{v}" for v in village]})
-    assert rulegen.learn(cases).diagnose_all(cases)["conclusion"].equals(cases[TARGET])
+    assert rulegen.learn(cases, keep="Desa").diagnose_all(cases)["conclusion"].equals(cases[TARGET])

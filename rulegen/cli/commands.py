@@ -8,12 +8,25 @@ import click
 
 import rulegen
 from rulegen.cli.console import Console
-from rulegen.cli.usage import Program, common_options, json_option, language_option, option, setting_options
+from rulegen.cli.usage import (
+    Program,
+    common_options,
+    file_options,
+    json_option,
+    language_option,
+    option,
+    setting_options,
+    source_options,
+)
 from rulegen.errors import RulegenError
 from rulegen.language import Message
+from rulegen.settings import RecordSettings, Settings
 
 _PATH = click.Path(path_type=Path, readable=False)
 _output_option = option("-o", "--output", type=_PATH, metavar="FILE", says=Message("Write to this file."))
+_table_option = option(
+    "--table", metavar="NAME", says=Message("The table or view to read. Default: your own Kasus, else Rekam_Medis.")
+)
 _version_option = option(
     "--version", type=int, metavar="N", says=Message("Use this version instead of the active one.")
 )
@@ -53,28 +66,63 @@ def demo(console: Console, db: str | None, as_json: bool) -> None:
 
 @program.command(
     "import",
-    says=Message("Put a CSV file into Rekam_Medis, or into another table."),
-    examples=("import rekam_medis.csv", "import maret.csv --append", "import kasus.csv --table Kasus"),
+    says=Message("Put a CSV, Excel, ODS, Parquet or ARFF file into Rekam_Medis, or into another table."),
+    examples=("import rekam_medis.xlsx", "import maret.csv --append", "import kasus.csv --table Kasus"),
 )
 @click.argument("file", type=_PATH)
 @option("--table", default="Rekam_Medis", metavar="NAME", says=Message("The table to fill. Default: Rekam_Medis."))
 @option("--append", is_flag=True, says=Message("Add to the rows that the table has."))
 @option("--replace", is_flag=True, says=Message("Discard the rows that the table has."))
+@file_options
 @common_options
-def import_file(console: Console, file: Path, table: str, append: bool, replace: bool, db: str, as_json: bool) -> None:
+def import_file(console: Console, file: Path, table: str, db: str, as_json: bool, **options: Any) -> None:
     from rulegen.cli import views
 
-    rows = rulegen.Database(db).import_file(file, table, append=append, replace=replace)
+    rows = rulegen.Database(db).import_file(file, table, **options)
     done = Message("Imported {rows:row/rows} into {table}.", rows=rows, table=table)
     console.show(views.as_json(done.fields) if as_json else views.lines([done], console.lang))
+
+
+@program.command(
+    says=Message("Show what the data holds: each column, the diagnoses, duplicates and contradictions."),
+    examples=("describe", "describe --table Kunjungan --target Penyakit"),
+)
+@_table_option
+@source_options
+@setting_options(RecordSettings)
+@common_options
+def describe(console: Console, db: str, as_json: bool, **settings: Any) -> None:
+    from rulegen.cli import data_views, views
+
+    description = rulegen.Database(db).describe(**settings)
+    console.show(views.as_json(description) if as_json else data_views.description_text(description, console.lang))
+
+
+@program.command(
+    says=Message("Turn the records into Kasus, and show each decision with its reason."),
+    examples=("cases", "cases --keep Obat --types Stadium=nominal", "cases --source simrs.db --query kunjungan.sql"),
+)
+@option("--table", metavar="NAME", says=Message("The table or view with the records. Default: Rekam_Medis."))
+@source_options
+@setting_options(RecordSettings)
+@common_options
+def cases(console: Console, db: str, as_json: bool, **settings: Any) -> None:
+    from rulegen.cli import data_views, views
+    from rulegen.records.decisions import told
+
+    console.addFilter(lambda record: record.name != told.name)  # They are in the result.
+    prepared = rulegen.Database(db).cases(**settings)
+    summary = data_views.cases_summary(prepared, console.lang)
+    console.show(views.as_json(summary) if as_json else data_views.cases_text(prepared, console.lang))
 
 
 @program.command(
     says=Message("Learn rules from the cases and store them in Aturan, as a new version."),
     examples=("build", "build --target Penyakit --exclude Dokter", "build --table Rekam_Medis --min-cases 10"),
 )
-@option("--table", metavar="NAME", says=Message("Learn from this table. Default: your own Kasus, else Rekam_Medis."))
-@setting_options
+@_table_option
+@source_options
+@setting_options(Settings)
 @option("--force", is_flag=True, says=Message("Discard changes that were made directly in Aturan."))
 @common_options
 def build(console: Console, db: str, as_json: bool, **settings: Any) -> None:
@@ -110,8 +158,10 @@ def show_rules(
     ),
 )
 @click.argument("findings", metavar="[NAME=VALUE]...", nargs=-1)
-@option("--file", type=_PATH, metavar="FILE", says=Message("A CSV file with a row for each patient."))
+@option("--file", type=_PATH, metavar="FILE", says=Message("A file with a row for each patient."))
+@file_options
 @option("--table", metavar="NAME", says=Message("A table or view with a row for each patient."))
+@source_options
 @_output_option
 @_version_option
 @common_options
@@ -119,7 +169,11 @@ def diagnose(
     console: Console,
     findings: tuple[str, ...],
     file: Path | None,
+    sheet: str | None,
+    header_row: int | None,
     table: str | None,
+    query: str | None,
+    source: str | None,
     output: Path | None,
     version: int | None,
     db: str,
@@ -127,9 +181,9 @@ def diagnose(
 ) -> None:
     from rulegen.cli import views
 
-    if sum(map(bool, (findings, file, table))) != 1:
-        raise RulegenError("Give one of these: a patient's findings as NAME=VALUE, or --file, or --table.")
-    _check_output(output, db, file)
+    if sum(map(bool, (findings, file, table, query))) != 1 or (source and (findings or file)):
+        raise RulegenError("Give one of these: a patient's findings as NAME=VALUE, or --file, --table or --query.")
+    _check_output(output, db, file, source)
     as_json = as_json or _is_json(output)
     database = rulegen.Database(db)
     rules = database.rules(version)
@@ -141,7 +195,10 @@ def diagnose(
     from rulegen.export.batch import as_csv, as_records, beside
     from rulegen.files import read_file
 
-    patients = read_file(file) if file else database.read_table(str(table))
+    if file:
+        patients = read_file(file, sheet=sheet, header_row=header_row)
+    else:
+        patients = database.read_table(table, query=query, source=source)
     result = beside(patients, rules.diagnose_all(patients, console.lang))
     _deliver(console, as_records(result) if as_json else as_csv(result, for_spreadsheet=output is not None), output)
 

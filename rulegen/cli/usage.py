@@ -1,15 +1,21 @@
 """Options that commands share, and help and usage mistakes in the user's language."""
 
+import os
 from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 import click
 
 from rulegen.errors import RulegenError, suggestion
 from rulegen.language import LANGUAGES, Message
-from rulegen.settings import RUBRICS, Settings
+from rulegen.notices import notices
+from rulegen.settings import RUBRICS, RecordSettings, Rubric
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_CONFIG = "rulegen.toml"
 
 
 class Option(click.Option):
@@ -85,19 +91,74 @@ def common_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return database_option(language_option(json_option(click.pass_obj(command))))
 
 
-def setting_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for name, rubric in reversed(RUBRICS.items()):
-        flag, default, says = name.replace("_", "-"), getattr(Settings, name), rubric.help
-        if rubric.kind is bool:
-            command = option(f"--{flag}/--no-{flag}", default=default, says=says)(command)
-        elif rubric.kind is tuple:
-            says = Message("{help} Repeat the option, or put commas between them.", help=says)
-            command = option(f"--{flag}", multiple=True, metavar="NAME", says=says)(command)
-        else:
-            says = says if default is None else Message("{help} Default: {default}.", help=says, default=default)
-            kind = click.Choice(rubric.choices) if rubric.choices else rubric.kind
-            command = option(f"--{flag}", type=kind, says=says)(command)
-    return command
+def source_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    query = option(
+        "--query",
+        metavar="SQL|FILE",
+        callback=lambda _, __, text: _query(text),
+        says=Message("Read the rows of this SELECT, or of the one in this .sql file."),
+    )
+    source = option(
+        "--source",
+        metavar="FILE|URL",
+        says=Message("Read the rows from this second database, which is never written to."),
+    )
+    return query(source(command))
+
+
+def _query(text: str | None) -> str | None:
+    if text is None or not text.lower().endswith(".sql") or "\n" in text:
+        return text
+    try:
+        return Path(text).read_text("utf-8-sig")
+    except (OSError, ValueError) as error:
+        raise RulegenError(
+            "Cannot read the query in {path}: {reason}.", path=text, reason=getattr(error, "strerror", error)
+        ) from None
+
+
+def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    sheet = option("--sheet", metavar="NAME|N", says=Message("The sheet of a workbook."))
+    header_row = option(
+        "--header-row", type=int, metavar="N", says=Message("The row that has the columns' names; 0 if none has.")
+    )
+    return sheet(header_row(command))
+
+
+def setting_options(settings: type[RecordSettings]) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        command = option(
+            "--config",
+            metavar="FILE",
+            callback=lambda _, __, path: path or _lasting_config(),
+            says=Message("A TOML file of settings, which flags overrule. Default: rulegen.toml, if it is there."),
+        )(command)
+        for setting in reversed(fields(settings)):
+            command = _setting_option(setting.name.replace("_", "-"), RUBRICS[setting.name], setting.default)(command)
+        return command
+
+    return decorate
+
+
+def _lasting_config() -> str | None:
+    if not os.path.exists(_CONFIG):
+        return None
+    notices.info(Message("Using the settings in {path}.", path=_CONFIG))
+    return _CONFIG
+
+
+def _setting_option(flag: str, rubric: Rubric, default: object) -> Decorator:
+    says = rubric.help
+    if rubric.kind is bool:
+        return option(f"--{flag}/--no-{flag}", default=None, says=says)
+    if rubric.kind is tuple:
+        says = Message("{help} Repeat the option, or put commas between them.", help=says)
+        return option(f"--{flag}", multiple=True, metavar="NAME", says=says)
+    if rubric.kind is dict:
+        says = Message("{help} One of: {choices}.", help=says, choices=rubric.choices) if rubric.choices else says
+        return option(f"--{flag}", multiple=True, metavar="NAME=...", says=says)
+    says = says if default is None else Message("{help} Default: {default}.", help=says, default=default)
+    return option(f"--{flag}", type=click.Choice(rubric.choices) if rubric.choices else rubric.kind, says=says)
 
 
 def usage_message(error: click.UsageError) -> Message:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rulegen.files import limits
-from rulegen.records.cells import cell_text, number_text, readings
+from rulegen.records.cells import cell_text, is_mark, number_text, readings
 from rulegen.records.names import distinct_names
 
 NO_TEXT = pa.scalar(None, pa.string())
@@ -67,5 +67,5 @@ def narrowed(floats: Any) -> Any:
 
 def nominal(texts: Any) -> Any:
     """Text that the file declares nominal. Codes that look like numbers are marked, so that they stay codes."""
-    values = [text for text in map(cell_text, pc.unique(texts).to_pylist()) if text]
+    values = [text for text in map(cell_text, pc.unique(texts).to_pylist()) if not is_mark(text)]
     return texts.dictionary_encode() if values and all(map(readings, values)) else texts

@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median_high
 
 from rulegen.files.grid import Row
-from rulegen.records.cells import cell_text, is_dash
+from rulegen.records.cells import cell_text, is_dash, is_mark
 
 SAMPLE_ROWS = 200
 NUMBER = r"^\s*[-+<>]?[.,]?[0-9][-+0-9.,/:eET %]*$"
@@ -45,7 +45,7 @@ def width(row: Row) -> int:
 
 
 def is_missing(cell: str) -> bool:
-    return not cell_text(cell) or is_dash(cell)
+    return is_mark(cell_text(cell)) or is_dash(cell)
 
 
 class Profile:

@@ -1,4 +1,4 @@
-"""From a table of records to cases: the diagnoses, the findings, and what is left out."""
+"""From a table of records to cases, with the recipe that reads new patients the same way."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -8,15 +8,24 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rulegen.errors import RulegenError, abridged
+from rulegen.errors import RulegenError
 from rulegen.language import Message
-from rulegen.notices import notices, progress
-from rulegen.records.cells import is_dash
-from rulegen.records.columns import Column, agreed_mark, columns_of
-from rulegen.records.findings import is_numeric_text, nominal_finding, numeric_finding, parsed_finding
+from rulegen.notices import progress
+from rulegen.records.choices import Choices
+from rulegen.records.coded import spread
+from rulegen.records.columns import Column, columns_of
+from rulegen.records.decisions import Decision, Ledger, told
+from rulegen.records.judging.compounds import Compounds
+from rulegen.records.judging.findings import read_findings
+from rulegen.records.judging.identifiers import text_reason
+from rulegen.records.judging.keys import note_repeated_keys
+from rulegen.records.judging.leaks import Leaks
+from rulegen.records.judging.values import read_values, verbatim_values
+from rulegen.records.judging.widening import widened
 from rulegen.records.names import Names
-from rulegen.records.recipe import REASONS, Recipe
-from rulegen.schema import MISSING, MOST_CASES, MOST_CLASSES, MOST_VALUES, Attribute, Cases, Schema
+from rulegen.records.parallel import for_each
+from rulegen.records.recipe import Recipe
+from rulegen.schema import MISSING, MOST_CASES, MOST_CLASSES, Cases, Schema
 from rulegen.settings import Settings
 
 
@@ -24,123 +33,106 @@ from rulegen.settings import Settings
 class Preparation:
     cases: Cases
     recipe: Recipe
-    decisions: tuple[Message, ...]
+    decisions: tuple[Decision, ...]  # in the order of the columns
     rows: int
     rows_without_case: int
 
 
-def prepare(records: pd.DataFrame, settings: Settings, keys: Collection[str] = ()) -> Preparation:
-    cases, recipe = read_cases(records, settings, keys)
-    return Preparation(cases, recipe, (), len(records), len(records) - len(cases))
+def prepare(
+    records: pd.DataFrame, settings: Settings, keys: Collection[str] = (), gone: Collection[str] = ()
+) -> Preparation:
+    """`keys` are the columns that the database declares as keys. The settings may also name those that are `gone`."""
+    progress.info(Message("Preparing the cases"))
+    raw, ledger = columns_of(records), Ledger()
+    if len(records) > MOST_CASES:
+        raise RulegenError("There are more than {most} rows. Learn from a sample of them.", most=MOST_CASES)
+    wide, long, case_of, rows = widened(raw, Choices(settings, raw), ledger)
+    choices = Choices(settings, wide)
+    columns = {name: column.replaced(choices.replacements.get(name)) for name, column in wide.items()}
+    replacements, target = choices.replacements, Names(columns).target(settings.target)
+
+    classes, labels = _diagnoses(columns.pop(target), choices, ledger)
+    without_case = len(records) - int(np.count_nonzero(spread(labels != MISSING, case_of, False)))
+    if len(diagnosed := np.flatnonzero(labels != MISSING)) < len(labels):
+        columns = for_each(lambda column: column.taken(diagnosed), columns)
+        labels, rows = labels[diagnosed], rows[diagnosed]
+
+    leaks, keys = Leaks(target, labels, len(classes), list(wide)), [*keys, *(long.case[:1] if long else ())]
+    reasons = for_each(lambda column: _reason_to_leave(column, choices, leaks, keys), columns)
+    compounds = Compounds(columns, target, rows, ledger)
+    compounds.derive(choices, {name for name, reason in reasons.items() if not reason})
+    choices = Choices(settings, dict.fromkeys([*wide, *compounds.made, *raw, *gone]))
+    choices.check()
+    reasons |= {name: "excluded" if name in choices.excluded else None for name in compounds.made}
+
+    first = {next(iter(wide)): len(records)}
+    findings = read_findings(compounds.columns, reasons, choices, leaks, rows, first, ledger)
+    if long is None:
+        note_repeated_keys(columns, choices, ledger)
+    ledger.tell()
+    recipe = Recipe(
+        long,
+        {name: pairs for name, pairs in replacements.items() if name not in ledger.left_out},
+        compounds.steps,
+        ledger.left_out,
+        {name: finding.scale for name, finding in findings.items() if finding.scale},
+        {name: bands for name, bands in choices.bands.items() if name in findings},
+        {name: finding.synonyms for name, finding in findings.items() if finding.synonyms is not None},
+        [name for name, finding in findings.items() if finding.is_verbatim],
+    )
+    schema = Schema(tuple(finding.attribute for finding in findings.values()), target, classes)
+    cases = Cases(schema, tuple(finding.column for finding in findings.values()), labels)
+    decisions = ledger.in_order(compounds.places([*(raw if long else ()), *wide]))
+    return Preparation(cases, recipe, decisions, len(records), without_case)
 
 
 def reprepare(
     cases: pd.DataFrame, settings: Settings, stored: Recipe, target: str, keys: Collection[str] = ()
 ) -> Preparation:
-    fresh = prepare(cases, replace(settings, target=settings.target or target), keys)
-    return replace(fresh, recipe=replace(fresh.recipe, left_out=stored.left_out | fresh.recipe.left_out))
+    """Read the cases that `stored` made, so that a patient can still be given as the records were."""
+    types = dict.fromkeys(stored.scales, "numeric") | dict.fromkeys(stored.synonyms, "nominal")
+    types |= dict.fromkeys(stored.verbatim, "verbatim")
+    banded, scaled = Names(stored.bands), Names(stored.scales)
+    as_stored = replace(
+        settings,
+        target=settings.target or target,
+        keep=(*settings.keep, *types),
+        long=("no",),
+        types={**settings.types, **{name: (kind,) for name, kind in types.items()}},
+        bands={name: bands for name, bands in settings.bands.items() if name not in banded},
+        units={name: unit for name, unit in settings.units.items() if name not in scaled},
+    )
+    fresh = prepare(cases, as_stored, keys, gone=[*types, *stored.columns])
+    return replace(fresh, recipe=stored.followed_by(fresh.recipe))
 
 
-def read_cases(records: pd.DataFrame, settings: Settings, keys: Collection[str] = ()) -> tuple[Cases, Recipe]:
-    """`keys` are the columns that the database declares as keys."""
-    progress.info(Message("Preparing the cases"))
-    columns = columns_of(records)
-    names = Names(columns)
-    target = names.target(settings.target)
-    kept, excluded = names.columns(settings.keep), names.columns(settings.exclude)
-    classes, labels = _diagnoses(columns[target])
-    rows = np.flatnonzero(labels != MISSING)
-    if len(rows) < len(labels):
-        notices.warning(Message("No diagnosis, so no case: {count:row/rows}.", count=len(labels) - len(rows)))
-        columns, labels = columns_of(records.iloc[rows]), labels[rows]
-
-    first = next(iter(columns))
-    del columns[target]
-    left_out = {name: "key" for name in columns if name in keys and name not in kept}
-    left_out |= {name: "excluded" for name in columns if name in excluded}
-    candidates = [column for column in columns.values() if column.name not in left_out]
-    marks = {column.name: column.decimal_marks() for column in candidates if is_numeric_text(column)}
-    findings = []
-    for column in candidates:
-        name = column.name
-        if name in marks:
-            own = agreed_mark([marks[name]]) or settings.decimal
-            decimal = own or agreed_mark(marks.values())
-            finding = parsed_finding(column, decimal, name == first, name in kept)
-        elif column.stores_numbers:
-            finding = numeric_finding(name, column.stored_numbers(), ".", name == first)
-        else:
-            finding = nominal_finding(column)
-        if finding.reason and (name not in kept or finding.reason == "empty"):
-            left_out[name] = finding.reason
-            continue
-        findings.append(finding)
-        _check_size(finding.attribute)
-        if name in marks:
-            _report_junk(column, rows)
-            _report_borrowed_mark(column, None if own else decimal)
-
-    _report_left_out(left_out)
-    schema = Schema(tuple(finding.attribute for finding in findings), target, classes)
-    scales = {finding.attribute.name: finding.scale for finding in findings if finding.scale}
-    return Cases(schema, tuple(finding.column for finding in findings), labels), Recipe(scales, left_out)
-
-
-def _diagnoses(column: Column) -> tuple[tuple[str, ...], NDArray[Any]]:
-    if len(column.cells) > MOST_CASES:
-        raise RulegenError("There are more than {most} rows. Learn from a sample of them.", most=MOST_CASES)
-    classes, labels = column.values()
-    if any(map(is_dash, classes)) and not any(name.startswith("+") for name in classes):
-        dashes = column.spread(np.array([is_dash(text) for text in column.texts]), False)
-        classes, labels = Column(column.name, column.cells.mask(dashes)).values()
+def _diagnoses(column: Column, choices: Choices, ledger: Ledger) -> tuple[tuple[str, ...], NDArray[Any]]:
+    name, is_verbatim = column.name, choices.types.get(column.name) == "verbatim"
+    classes, labels, _ = verbatim_values(column) if is_verbatim else read_values(column, ledger, "diagnosis")
     if not classes:
         raise RulegenError(
-            "No row has a diagnosis in {name}. Fill it in, or name another column with --target.", name=column.name
+            "No row has a diagnosis in {name}. Fill it in, or name another column with --target.", name=name
         )
     if len(classes) > MOST_CLASSES:
         raise RulegenError(
             "{name} has more than {most} different diagnoses. Group them, or name another column with --target.",
-            name=column.name,
+            name=name,
             most=MOST_CLASSES,
         )
+    if blank := np.count_nonzero(labels == MISSING):
+        told.warning(Message("No diagnosis, so no case: {count:row/rows}.", count=blank))
+    ledger.note(
+        name, "target", Message("the diagnosis, with {count:class/classes}", count=len(classes)), len(labels) - blank
+    )
+    ledger.note(name, "no_case", Message("no diagnosis, so no case"), blank)
     return classes, labels
 
 
-def _check_size(attribute: Attribute) -> None:
-    if len(attribute.values or ()) > MOST_VALUES:
-        raise RulegenError(
-            "{name} has more than {most} different values. Group them, or leave it out with --exclude.",
-            name=attribute.name,
-            most=MOST_VALUES,
-        )
-
-
-def _report_junk(column: Column, rows: NDArray[Any]) -> None:
-    if column.is_junk.any():
-        junk = rows[column.spread(column.is_junk, False)] + 1
-        notices.warning(
-            Message(
-                "{name}: {count:cell/cells} without a number, counted as missing (row {rows}).",
-                name=column.name,
-                count=len(junk),
-                rows=abridged(junk),
-            )
-        )
-
-
-def _report_borrowed_mark(column: Column, mark: str | None) -> None:
-    if mark and column.is_ambiguous.any():
-        notices.warning(
-            Message(
-                "{name}: '{mark}' is read as the decimal mark, as in the other columns. If it is not, use --decimal.",
-                name=column.name,
-                mark=mark,
-            )
-        )
-
-
-def _report_left_out(left_out: dict[str, str]) -> None:
-    for reason, explanation in REASONS.items():
-        if names := [name for name in left_out if left_out[name] == reason]:
-            message = Message("Left out: {names} ({reason}).", names=names, reason=explanation)
-            (notices.info if reason in ("excluded", "constant", "empty") else notices.warning)(message)
+def _reason_to_leave(column: Column, choices: Choices, leaks: Leaks, keys: Collection[str]) -> str | None:
+    """What can be told before the column is read."""
+    name = column.name
+    if name in choices.excluded or name in choices.kept:
+        return "excluded" if name in choices.excluded else None
+    if name in keys:
+        return "key"
+    return (None if column.stores_numbers else text_reason(column)) or leaks.by_name(column)

@@ -1,7 +1,7 @@
-"""Reading a whole column. The work is done on its distinct values, not cell by cell."""
+"""A whole column. The work is done on its distinct cells, not row by row."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections import Counter
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,134 +11,178 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from rulegen.errors import RulegenError
-from rulegen.records.cells import NUMBER_PATTERNS, THOUSANDS_MARK, cell_number, cell_text, is_dash, value_key
+from rulegen.records.cells import UNKNOWN, cell_text, is_void, value_key
+from rulegen.records.coded import SEPARATORS, Coded, spread
 from rulegen.records.names import distinct_names
+from rulegen.records.parallel import lazy
+from rulegen.records.quantities import Quantities, arrow_texts, widened
 from rulegen.schema import MISSING, Floats
+
+_Factors = tuple[NDArray[Any], "pd.Index[Any]"]
+_SAMPLE = 500
 
 
 class Column:
-    def __init__(self, name: str, cells: "pd.Series[Any]") -> None:
-        self.name, self.cells = name, cells
-        self.is_categorical = isinstance(cells.dtype, pd.CategoricalDtype)
-        self.stores_numbers = cells.dtype.kind in "iuf"
+    """`distinct` has the cells that occur, and `codes` each row's place among them."""
 
-    @cached_property
-    def _factorized(self) -> tuple[NDArray[Any], "pd.Index[Any]"]:
-        if self.is_categorical:
-            return self.cells.array.codes, self.cells.cat.categories
-        if self.cells.dtype.kind in "iufbM" or pd.api.types.infer_dtype(self.cells) == "string":
-            return pd.factorize(self.cells)
-        # Left as they are, True would pass for 1, and a list could not be hashed.
-        return pd.factorize(self.cells.astype(object).map(_text_or_number, na_action="ignore"))
+    def __init__(self, name: str, cells: "pd.Series[Any] | Floats | Coded | _Factors") -> None:
+        self.name = name
+        self._cells = pd.Series(cells, copy=False) if isinstance(cells, np.ndarray) else cells
+        dtype = getattr(self._cells, "dtype", np.dtype(object))
+        self.is_categorical, self.stores_numbers = isinstance(dtype, pd.CategoricalDtype), dtype.kind in "iuf"
+
+    def __len__(self) -> int:
+        return len(self._cells if isinstance(self._cells, pd.Series) else self._cells[0])
+
+    @lazy
+    def _factors(self) -> tuple[NDArray[Any], "pd.Index[Any]", NDArray[Any]]:
+        if not isinstance(self._cells, pd.Series):
+            codes, listed = self._cells
+            cells = as_index(listed) if isinstance(listed, list) else listed
+        elif self.is_categorical:
+            codes, cells = self._cells.cat.codes.to_numpy(), self._cells.cat.categories
+        else:
+            codes, cells = _factorized(self._cells)
+        counts = _counts(codes, len(cells))
+        if (used := counts > 0).all():
+            return codes, cells, counts
+        return spread((np.cumsum(used) - 1).astype(codes.dtype), codes, MISSING), cells[used], counts[used]
+
+    @property
+    def codes(self) -> NDArray[Any]:
+        return self._factors[0]
 
     @property
     def distinct(self) -> "pd.Index[Any]":
-        return self._factorized[1]
+        return self._factors[1]
 
-    @cached_property
+    @property
     def counts(self) -> NDArray[Any]:
         """The rows that have each distinct cell."""
-        return (
-            pd.Series(self._factorized[0])
-            .value_counts(sort=False)
-            .reindex(range(len(self.distinct)), fill_value=0)
-            .to_numpy()
-        )
+        return self._factors[2]
 
-    def spread(self, by_distinct: NDArray[Any], missing: float) -> NDArray[Any]:
-        """From an entry for each distinct cell to an entry for each row."""
-        rows: NDArray[Any] = np.append(by_distinct, np.array(missing, by_distinct.dtype)).take(self._factorized[0])
-        return rows
-
-    @cached_property
+    @lazy
     def texts(self) -> list[str]:
         return [cell_text(cell) for cell in self.distinct.tolist()]
 
-    @cached_property
-    def readings(self) -> dict[str, Floats]:
-        """Each distinct cell as a number with either decimal mark, or NaN: `cells.readings`, in bulk."""
-        if self.stores_numbers:
-            stored, texts = _widened(self.distinct), pa.nulls(len(self.distinct), pa.string())
-        elif self.distinct.inferred_type == "string":
-            stored, texts = np.full(len(self.distinct), np.nan), pa.array(self.distinct, pa.large_string())
-        else:
-            cells = self.distinct.tolist()
-            stored = np.array([cell_number(cell) for cell in cells], np.float64)
-            texts = pa.array([cell if isinstance(cell, str) else None for cell in cells], pa.large_string())
-        texts, readings = pc.utf8_trim_whitespace(texts), {}
-        for decimal, pattern in NUMBER_PATTERNS.items():
-            fitting = pc.if_else(pc.match_substring_regex(texts, pattern), texts, None)
-            digits = pc.replace_substring(pc.replace_substring(fitting, THOUSANDS_MARK[decimal], ""), decimal, ".")
-            numbers = digits.cast(pa.float64()).to_numpy(zero_copy_only=False)
-            numbers = np.where(np.isnan(stored), numbers, stored)
-            readings[decimal] = np.where(np.isfinite(numbers), numbers, np.nan)
-        return readings
+    @lazy
+    def sample(self) -> Counter[str]:
+        """The texts that say something, with their rows; of very many, an even selection."""
+        step, sample = 1 + len(self.distinct) // _SAMPLE, Counter[str]()
+        texts = self.texts if step == 1 else map(cell_text, self.distinct[::step].tolist())
+        for text, count in zip(texts, self.counts[::step].tolist(), strict=True):
+            if not is_void(text):
+                sample[text] += count
+        return sample
 
-    @cached_property
-    def is_number(self) -> NDArray[np.bool_]:
-        either: NDArray[np.bool_] = ~np.isnan(self.readings["."]) | ~np.isnan(self.readings[","])
-        return either
+    def share(self, fits: Callable[[str], object]) -> float:
+        """Of the rows in the sample."""
+        return sum(count for text, count in self.sample.items() if fits(text)) / max(self.sample.total(), 1)
 
-    @cached_property
-    def is_junk(self) -> NDArray[np.bool_]:
-        """The distinct cells that are neither a number nor a mark for a missing one."""
-        junk = ~self.is_number
-        junk[junk] = [bool(text) and not is_dash(text) for text in map(cell_text, self.distinct[junk].tolist())]
-        return junk
-
-    @cached_property
-    def is_ambiguous(self) -> NDArray[np.bool_]:
-        """The distinct cells that are another number with each decimal mark, as `1.250` is."""
-        return self.is_number & np.isnan(self.numbers(None))
-
-    def decimal_marks(self) -> set[str]:
-        """The marks that some cell proves, as `38,5` proves the comma."""
-        return {
-            mark for mark, other in THOUSANDS_MARK.items() if (self.is_number & np.isnan(self.readings[other])).any()
-        }
-
-    def numbers(self, decimal: str | None) -> Floats:
-        """Each distinct cell's number. One that has two readings is NaN unless `decimal` settles it."""
-        dot, comma = self.readings["."], self.readings[","]
-        settled = self.readings[decimal] if decimal else np.nan
-        return np.where(np.isnan(dot), comma, np.where(np.isnan(comma) | (dot == comma), dot, settled))
+    @lazy
+    def quantities(self) -> Quantities:
+        return Quantities(self.distinct)
 
     def stored_numbers(self) -> Floats:
-        return _widened(self.cells)
+        assert isinstance(self._cells, pd.Series)
+        return widened(self._cells)
 
-    def values(self) -> tuple[tuple[str, ...], NDArray[Any]]:
-        """The sorted values, each in its commonest spelling, and every row's position among them."""
-        spellings: dict[str, dict[str, int]] = {}
-        for text, count in zip(self.texts, self.counts.tolist(), strict=True):
-            if text and count:
-                counts = spellings.setdefault(value_key(text), {})
-                counts[text] = counts.get(text, 0) + count
-        commonest = sorted((max(sorted(counts), key=counts.__getitem__), key) for key, counts in spellings.items())
-        position = {text: i for i, (_, key) in enumerate(commonest) for text in spellings[key]}
-        codes = np.array([position.get(text, MISSING) for text in self.texts], np.min_scalar_type(-1 - len(commonest)))
-        unchanged = (codes == np.arange(len(codes))).all()
-        return tuple(text for text, _ in commonest), self._factorized[0] if unchanged else self.spread(codes, MISSING)
+    def filled(self) -> int:
+        return int(self._cells.count() if isinstance(self._cells, pd.Series) else self.counts.sum())
+
+    def spread(self, by_distinct: NDArray[Any], blank: float) -> NDArray[Any]:
+        return spread(by_distinct, self.codes, blank)
+
+    def taken(self, rows: NDArray[Any]) -> "Column":
+        """These rows. MISSING gives a blank."""
+        if isinstance(self._cells, pd.Series) and (self.stores_numbers or self.is_categorical):
+            return Column(self.name, pd.Series(self._cells.array.take(rows, allow_fill=True), copy=False))
+        return Column(self.name, (spread(self.codes, rows, MISSING), self.distinct))
+
+    def replaced(self, replacements: Mapping[str, str] | None) -> "Column":
+        if not replacements:
+            return self
+        cells = zip(self.distinct.tolist(), self.texts, strict=True)
+        column = Column(self.name, Coded(self.codes, [replacements.get(value_key(text), cell) for cell, text in cells]))
+        column.is_categorical = self.is_categorical
+        return column
+
+    def filled_from(self, other: "Column") -> "Column":
+        says_nothing = self.spread(np.array(list(map(is_void, self.texts)), bool), True)
+        theirs = other.spread(np.arange(len(other.distinct)) + len(self.distinct), MISSING)
+        cells = [*self.distinct.tolist(), *other.distinct.tolist()]
+        return Column(self.name, Coded(np.where(says_nothing, theirs, self.codes), cells))
+
+    def coded(self) -> Coded:
+        return Coded(self.codes, self.distinct.tolist())
+
+    def days(self) -> Coded:
+        return self._days
+
+    @lazy
+    def _days(self) -> Coded:
+        if self.distinct.dtype.kind == "M":
+            days = pa.array(self.distinct).cast(pa.date32())
+        elif self.distinct.inferred_type == "string":
+            days = pc.replace_substring_regex(self._arrow_texts, r"[ T]\d\d?:\d\d.*", "", max_replacements=1)
+        else:
+            return self.coded()
+        codes, distinct = _encoded(days)
+        return Coded(self.spread(codes, MISSING), distinct)
+
+    def says_unknown(self) -> NDArray[np.bool_]:
+        is_unknown = pc.equal(pc.utf8_trim_whitespace(self._arrow_texts), UNKNOWN)
+        return self.spread(is_unknown.to_numpy(zero_copy_only=False), False)
+
+    def items(self) -> tuple[NDArray[Any], Coded]:
+        return self._items
+
+    @lazy
+    def _items(self) -> tuple[NDArray[Any], Coded]:
+        texts, comma = self._arrow_texts, SEPARATORS[0]
+        content = texts.buffers()[2].to_pybytes()
+        commas = pa.py_buffer(content.translate(bytes.maketrans(SEPARATORS.encode(), comma.encode() * len(SEPARATORS))))
+        texts = pa.Array.from_buffers(texts.type, len(texts), [*texts.buffers()[:2], commas], offset=texts.offset)
+        lists = pc.split_pattern(texts, comma)
+        codes, items = _encoded(lists.values)
+        by_row = pa.ListArray.from_arrays(lists.offsets, codes).take(pa.array(self.codes, mask=self.codes == MISSING))
+        return pc.list_parent_indices(by_row).to_numpy(), Coded(by_row.flatten().to_numpy(), items)
+
+    @lazy
+    def _arrow_texts(self) -> Any:
+        return arrow_texts(self.distinct if self.distinct.inferred_type == "string" else as_index(self.texts))
 
 
-def _widened(numbers: "pd.Series[Any] | pd.Index[Any]") -> Floats:
-    if getattr(numbers.dtype, "numpy_dtype", numbers.dtype) == np.float32:
-        # Widened bit for bit, 37.3 would be 37.29999923706055.
-        as_typed: Floats = pa.array(numbers).cast(pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False)
-        return as_typed
-    return numbers.to_numpy(np.float64, na_value=np.nan)
+def as_index(cells: list[Any]) -> "pd.Index[Any]":
+    """With every cell as it is."""
+    index: pd.Index[Any] = pd.Index(np.fromiter(cells, object, len(cells)), dtype=object)
+    return index
 
 
-def _text_or_number(cell: object) -> object:
-    return str(cell) if cell_number(cell) is None else cell
+def _factorized(cells: "pd.Series[Any]") -> _Factors:
+    try:
+        codes, distinct = pd.factorize(cells)
+    except (TypeError, NotImplementedError):  # Lists cannot be hashed.
+        return pd.factorize(cells.astype(object).map(cell_text, na_action="ignore"))
+    if cells.dtype == object and distinct.inferred_type != "string" and pd.api.types.infer_dtype(cells) != "boolean":
+        # True and 1 are one cell here, and which of them stands for it must not depend on the order of the rows.
+        distinct = as_index([int(cell) if isinstance(cell, bool | np.bool_) else cell for cell in distinct])
+    return codes, distinct
+
+
+def _encoded(array: Any) -> tuple[NDArray[Any], list[Any]]:
+    encoded = (array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array).dictionary_encode()
+    return encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+
+
+def _counts(codes: NDArray[Any], distinct: int) -> NDArray[Any]:
+    if distinct <= 4:  # Comparing bytes is far quicker than widening them for bincount.
+        return np.array([np.count_nonzero(codes == code) for code in range(distinct)], np.int64)
+    return np.bincount(codes.astype(np.intp) + 1, minlength=distinct + 1)[1:]
 
 
 def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
     if not isinstance(frame, pd.DataFrame):
         raise RulegenError("This takes a pandas DataFrame, not {kind}.", kind=type(frame).__name__)
     names = distinct_names(frame.columns)
-    return {name: Column(name, frame.iloc[:, i]) for i, name in enumerate(names)}
-
-
-def agreed_mark(marks: Iterable[set[str]]) -> str | None:
-    found = set[str]().union(*marks)
-    return found.pop() if len(found) == 1 else None
+    return {name: Column(name, cells) for name, (_, cells) in zip(names, frame.items(), strict=True)}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rulegen.records.cells import cell_text, value_key
+from rulegen.records.cells import cell_text, is_mark, value_key
 from rulegen.records.columns import Column, columns_of
 from rulegen.records.names import Names
 from rulegen.records.recipe import Recipe
@@ -34,10 +34,12 @@ def records_without_case(records: pd.DataFrame, cases: pd.DataFrame) -> int:
 
 def _shared_codes(*columns: Column) -> NDArray[np.int64]:
     """A code for each distinct cell, equal where cells say the same, as `38,5` and 38.5 do. A blank is 0."""
-    numbers = [column.numbers(".") for column in columns]
+    numbers = [column.quantities.numbers(".") for column in columns]
     is_text = [~(np.abs(column) < 2**53) for column in numbers]  # A float would round a longer ID.
     texts = [cell for column, chosen in zip(columns, is_text, strict=True) for cell in column.distinct[chosen].tolist()]
-    text_codes = pd.factorize(np.array(["", *(value_key(cell_text(cell)) for cell in texts)], object))[0]
+    text_codes = pd.factorize(
+        np.array(["", *("" if is_mark(t) else value_key(t) for t in map(cell_text, texts))], object)
+    )[0]
     codes: NDArray[np.int64] = len(text_codes) + pd.factorize(np.concatenate(numbers))[0]
     codes[np.concatenate(is_text)] = text_codes[1:]
     return codes

@@ -1,16 +1,116 @@
-"""What the cases hold."""
+"""What the cases hold: each column's distribution, the diagnoses, and cases that repeat or contradict each other."""
 
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from rulegen.records.cases import Preparation
+from rulegen.schema import MISSING, Attribute, Cases, Floats
+
+_IMBALANCE = 3
+
+
+@dataclass(frozen=True)
+class Count:
+    value: str
+    count: int
+    share: float  # of the cases whose value is known
+
+
+@dataclass(frozen=True)
+class Summary:
+    mean: float
+    sd: float | None
+    min: float
+    q1: float
+    median: float
+    q3: float
+    max: float
+
+
+@dataclass(frozen=True)
+class ColumnDescription:
+    name: str
+    kind: str  # "numeric", "nominal" or "left_out"
+    missing: int
+    missing_share: float
+    counts: list[Count] | None = None  # the commonest first
+    summary: Summary | None = None
+    unit: str | None = None
+    reason: str | None = None  # to leave it out; the values of such a column are not shown
 
 
 @dataclass(frozen=True)
 class Description:
     rows: int
+    rows_without_case: int
     cases: int
     target: str
+    diagnoses: list[Count]
+    imbalance: float  # the cases of the commonest diagnosis for each of the rarest
+    is_imbalanced: bool
+    duplicates: int  # cases that repeat an earlier one, in every attribute and in the diagnosis
+    contradictory: int  # cases whose attributes are all those of a case with another diagnosis
+    columns: list[ColumnDescription]
 
 
-def describe(preparation: Preparation) -> Description:
-    return Description(preparation.rows, len(preparation.cases), preparation.cases.schema.target)
+def describe(prepared: Preparation) -> Description:
+    cases, recipe = prepared.cases, prepared.recipe
+    columns = {}
+    for attribute, column in zip(cases.schema.attributes, cases.columns, strict=True):
+        scale = recipe.scales.get(attribute.name)
+        columns[attribute.name] = _column(
+            attribute, column, scale.unit if scale and not scale.unit_is_assumed else None
+        )
+    for decision in prepared.decisions:
+        if decision.action == "left_out":
+            name, blank = decision.column, max(len(cases) - decision.count, 0)
+            columns[name] = ColumnDescription(name, "left_out", blank, blank / len(cases), reason=recipe.left_out[name])
+    order = dict.fromkeys(decision.column for decision in prepared.decisions)
+    diagnoses = _counts(cases.schema.classes, cases.labels)
+    imbalance = diagnoses[0].count / diagnoses[-1].count
+    return Description(
+        prepared.rows,
+        prepared.rows_without_case,
+        len(cases),
+        cases.schema.target,
+        diagnoses,
+        imbalance,
+        imbalance >= _IMBALANCE,
+        *_repeats(cases),
+        [columns[name] for name in order if name in columns],
+    )
+
+
+def _column(attribute: Attribute, column: NDArray[Any], unit: str | None) -> ColumnDescription:
+    known = column[column != MISSING] if attribute.values else column[~np.isnan(column)]
+    missing = len(column) - len(known), 1 - len(known) / len(column)
+    if attribute.values:
+        return ColumnDescription(attribute.name, "nominal", *missing, counts=_counts(attribute.values, known))
+    return ColumnDescription(attribute.name, "numeric", *missing, summary=_summary(known), unit=unit)
+
+
+def _counts(values: tuple[str, ...], codes: NDArray[Any]) -> list[Count]:
+    counts = zip(values, np.bincount(codes, minlength=len(values)).tolist(), strict=True)
+    return sorted((Count(value, count, count / len(codes)) for value, count in counts), key=lambda c: -c.count)
+
+
+def _summary(numbers: Floats) -> Summary:
+    spread = float(numbers.std(ddof=1)) if len(numbers) > 1 else None
+    return Summary(float(numbers.mean()), spread, *np.quantile(numbers, [0, 0.25, 0.5, 0.75, 1]).tolist())
+
+
+def _repeats(cases: Cases) -> tuple[int, int]:
+    """The duplicate and the contradictory cases."""
+    rows, group = np.arange(len(cases)), np.zeros(len(cases), np.int64)
+    for column in sorted(cases.columns, key=lambda column: column.dtype.kind != "f"):  # Numbers part cases soonest.
+        codes, distinct = pd.factorize(column[rows], use_na_sentinel=False)
+        group = pd.factorize(group * len(distinct) + codes)[0]
+        has_twin = np.bincount(group)[group] > 1
+        rows, group = rows[has_twin], group[has_twin]
+    kinds = pd.unique(group * len(cases.schema.classes) + cases.labels[rows])
+    diagnoses = np.bincount(kinds // len(cases.schema.classes))
+    return len(rows) - len(kinds), int(np.count_nonzero(diagnoses[group] > 1))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rulegen.errors import RulegenError, abridged, suggestion
 
@@ -14,9 +15,18 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFC", name).casefold())
 
 
+@lru_cache(maxsize=4096)
 def name_words(name: str) -> list[str]:
     """Digits are no part of a word, except in a formula such as NO2."""
     return re.findall(r"\bno\d|[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def has_word(name: str, wanted: frozenset[str]) -> bool:
+    return not wanted.isdisjoint(name_words(name))
 
 
 class Names:
@@ -43,27 +53,29 @@ class Names:
                 pairs[name] = other
         return pairs
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._exact or name_key(name) in self._by_key
+
     def column(self, name: str) -> str:
         found = self.find(name)
         if found is None:
             raise RulegenError("There is no column '{name}'. {hint}", name=name, hint=suggestion(name, self._exact))
         return found
 
-    def columns(self, listed: Iterable[str]) -> set[str]:
+    def split(self, listed: Iterable[str]) -> list[str]:
         """An entry that is no column's name may be several names with commas between them."""
-        return {
-            self.column(name.strip())
-            for entry in listed
-            for name in ([entry] if self.find(entry) else entry.split(","))
-        }
+        return [name.strip() for entry in listed for name in ([entry] if self.find(entry) else entry.split(","))]
 
-    def target(self, named: str | None) -> str:
-        if named is not None:
-            return self.column(named)
+    def evident_target(self) -> str | None:
         for keys in _TARGET_KEYS:
             found = [name for key in keys for name in self._by_key.get(key, [])]
             if len(found) == 1:
                 return found[0]
+        return None
+
+    def target(self, named: str | None) -> str:
+        if found := self.evident_target() if named is None else self.column(named):
+            return found
         raise RulegenError(
             "It is not clear which column holds the diagnosis. Name it with --target. The columns are: {names}",
             names=abridged(reversed(self._exact)),

@@ -1,4 +1,4 @@
-"""Reading a new patient."""
+"""Reading a new patient, given in raw form or as attributes."""
 
 import math
 from collections.abc import Iterable
@@ -6,102 +6,62 @@ from typing import Any
 
 from rulegen.errors import RulegenError, suggestion
 from rulegen.language import Message
-from rulegen.records.cells import cell_number, cell_text, is_dash, readings, value_key
+from rulegen.records.cells import cell_text, is_void, value_key
+from rulegen.records.coded import Coded, OneCell
 from rulegen.records.names import Names
-from rulegen.records.recipe import Recipe, Scale
-from rulegen.schema import Attribute, Schema
-
-Reading = tuple[float, Message | None]
-"""A number or a value's position, else NaN; and why, if the cell held something that could not be used."""
-
-
-class NominalReader:
-    def __init__(self, attribute: Attribute) -> None:
-        self.name, self._values = attribute.name, attribute.values or ()
-        self._exact = {value: (float(i), None) for i, value in enumerate(self._values)}
-        self._by_key = {value_key(value): reading for value, reading in self._exact.items()}
-
-    def read(self, cell: object) -> Reading:
-        if isinstance(cell, str) and cell in self._exact:
-            return self._exact[cell]
-        text = cell_text(cell)
-        # A spreadsheet may have turned the code 1 into 1.0.
-        for spelling in (text, *map(cell_text, readings(text).values())):
-            if reading := self._by_key.get(value_key(spelling)):
-                return reading
-        if not text or is_dash(text):
-            return math.nan, None
-        return math.nan, Message(
-            "'{value}' was never seen for {name}, so it counts as unknown. {hint}",
-            value=text,
-            name=self.name,
-            hint=suggestion(text, self._values),
-        )
-
-
-class NumericReader:
-    def __init__(self, attribute: Attribute, scale: Scale) -> None:
-        self.name, self.scale = attribute.name, scale
-        self.far_out = Message(
-            "{name} is far outside what the training cases had. Check it and its unit.", name=self.name
-        )
-
-    def read(self, cell: object) -> Reading:
-        number = cell_number(cell)
-        if number is not None and not math.isinf(number):
-            return number, None
-        text = cell_text(cell)
-        if not text or is_dash(text):
-            return math.nan, None
-        possible = readings(text)
-        if not possible:
-            return math.nan, Message("{name} must be a number, not '{value}'.", name=self.name, value=text)
-        if (number := self.scale.settle(possible)) is not None:
-            return number, None
-        return math.nan, Message(
-            "'{value}' for {name} can be {one:g} or {other:.0f}. Write it without a thousands mark.",
-            value=text,
-            name=self.name,
-            one=min(possible.values(), key=abs),
-            other=max(possible.values(), key=abs),
-        )
+from rulegen.records.readers import reader_for
+from rulegen.records.recipe import Recipe
+from rulegen.records.symptoms import Symptoms
+from rulegen.schema import Schema
 
 
 class PatientReader:
     def __init__(self, schema: Schema, recipe: Recipe) -> None:
-        self.readers = [
-            NominalReader(attribute) if attribute.values else NumericReader(attribute, recipe.scales[attribute.name])
-            for attribute in schema.attributes
-        ]
-        self._place = {attribute.name: place for place, attribute in enumerate(schema.attributes)}
+        self.recipe = recipe
+        self.readers = [reader_for(attribute, recipe) for attribute in schema.attributes]
         # A whole record may be given, with the columns that learning left out.
-        self.names = Names([*self._place, schema.target, *recipe.left_out])
+        self.names = Names([*(reader.name for reader in self.readers), schema.target, *recipe.columns])
 
     def read(self, findings: Iterable[tuple[Any, object]]) -> tuple[list[float], list[Message]]:
         """The patient's value for each attribute, and remarks on values unlike any in training."""
-        values, remarks = [math.nan] * len(self.readers), {}
-        given: set[int] = set()
+        cells: dict[str, object] = {}
         for typed, cell in findings:
-            place = self._place.get(typed)
-            if place is None and (place := self._place.get(self._name(str(typed)))) is None:
+            name = self.names.find(str(typed)) or self._refuse(str(typed))
+            if name in cells:
+                raise RulegenError("{name} is given twice. Give it once.", name=name)
+            cells[name] = cell
+        for name, replacements in self.recipe.replacements.items():
+            if name in cells:
+                cells[name] = replacements.get(value_key(cell_text(cells[name])), cells[name])
+        values, remarks = [], self._derive(cells)
+        for reader in self.readers:
+            if reader.name not in cells:
+                values.append(math.nan)
                 continue
-            reader = self.readers[place]
-            if place in given:
-                raise RulegenError("{name} is given twice. Give it once.", name=reader.name)
-            given.add(place)
-            values[place], remark = reader.read(cell)
-            if isinstance(reader, NumericReader):
-                if remark:
-                    raise RulegenError("{remark}", remark=remark)
-                remark = reader.far_out if reader.scale.is_far_from(values[place]) else None
+            value, remark, is_mistake = reader.read(cells[reader.name])
+            if is_mistake:
+                raise RulegenError("{remark}", remark=remark)
+            values.append(value)
             if remark:
-                remarks[place] = remark
-        return values, [remarks[place] for place in sorted(remarks)]
+                remarks.append(remark)
+        return values, remarks
 
-    def _name(self, typed: str) -> str:
-        name = self.names.find(typed)
-        if name is None:
-            raise RulegenError(
-                "The rules know no attribute '{name}'. {hint}", name=typed, hint=suggestion(typed, self._place)
-            )
-        return name
+    def _derive(self, cells: dict[str, object]) -> list[Message]:
+        """Add what the raw cells give. An attribute that is given itself stands."""
+        remarks = []
+        for step in self.recipe.derivations:
+            given = {name: OneCell(cells[name]) for name in step.sources if name in cells}
+            if not given or not (derived := step.apply(given)):
+                continue
+            remarks += [messages[which[0] - 1] for which, messages in derived.remarks if which[0]]
+            if not isinstance(step, Symptoms) and any(which[0] for which, _ in derived.remarks):
+                raise RulegenError("{remark}", remark=remarks[-1])
+            for name, column in zip(step.products, derived.columns, strict=True):
+                if name in step.sources or is_void(cell_text(cells.get(name))):
+                    cells[name] = column.cells[column.codes[0]] if isinstance(column, Coded) else column[0]
+        return remarks
+
+    def _refuse(self, typed: str) -> str:
+        sources = [name for step in self.recipe.derivations for name in step.sources]
+        known = dict.fromkeys([*sources, *(reader.name for reader in self.readers)])
+        raise RulegenError("The rules know no attribute '{name}'. {hint}", name=typed, hint=suggestion(typed, known))

@@ -10,24 +10,36 @@ from numpy.typing import NDArray
 from rulegen.errors import RulegenError, abridged, nearest
 from rulegen.language import Message
 from rulegen.notices import notices
+from rulegen.records.coded import Coded
 from rulegen.records.columns import Column, columns_of
-from rulegen.records.patient import NominalReader, NumericReader, PatientReader
-from rulegen.schema import MISSING, Floats, Patients
-
-_Remarks = tuple[NDArray[Any], list[Message]]
+from rulegen.records.patient import PatientReader
+from rulegen.records.pivot import pivot_patients
+from rulegen.records.readers import NumericReader, Reader
+from rulegen.schema import MISSING, Floats, Patients, Remarks
 
 
 def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection[str]) -> Patients:
     """`tested` names the attributes that some rule needs."""
-    given = columns_of(frame)
-    found = reader.names.pair(given)
-    _check_columns(tested, found, given)
-    columns, remarks = [], []
+    given, recipe = columns_of(frame), reader.recipe
+    if recipe.long:
+        given = pivot_patients(given, recipe.long)
+    spellings = reader.names.pair(given)
+    found = {name: given[typed].replaced(recipe.replacements.get(name)) for name, typed in spellings.items()}
+    remarks: list[Remarks] = []
+    for step in recipe.derivations:
+        sources = {name: found[name] for name in step.sources if name in found}
+        if sources and (derived := step.apply(sources)):
+            remarks += derived.remarks
+            for name, cells in zip(step.products, derived.columns, strict=True):
+                product = Column(name, cells)
+                found[name] = found[name].filled_from(product) if name in found.keys() - sources else product
+    _check_columns(tested, found, [name for name in given if name not in spellings.values()])
+    columns = []
     for attribute in reader.readers:
         if attribute.name not in found:
             columns.append(np.broadcast_to(np.nan, len(frame)))
             continue
-        column = given[found[attribute.name]]
+        column = found[attribute.name]
         values, noted = (
             _numbers(column, attribute) if isinstance(attribute, NumericReader) else _codes(column, attribute)
         )
@@ -36,7 +48,7 @@ def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection
     return Patients(len(frame), tuple(columns), tuple(remarks))
 
 
-def _check_columns(tested: Collection[str], found: dict[str, str], given: Collection[str]) -> None:
+def _check_columns(tested: Collection[str], found: Collection[str], strays: Collection[str]) -> None:
     absent = [name for name in tested if name not in found]
     if absent and len(absent) == len(tested):
         raise RulegenError(
@@ -46,36 +58,36 @@ def _check_columns(tested: Collection[str], found: dict[str, str], given: Collec
         notices.warning(
             Message("Unknown for every patient, as there is no such column: {names}.", names=abridged(absent))
         )
-    for stray in (name for name in given if name not in found.values()):
+    for stray in strays:
         if meant := nearest(stray, absent):
             notices.warning(Message("If the column '{stray}' is {name}, rename it.", stray=stray, name=meant))
 
 
-def _codes(column: Column, reader: NominalReader) -> tuple[NDArray[Any], list[_Remarks]]:
+def _codes(column: Column, reader: Reader) -> tuple[NDArray[Any], list[Remarks]]:
     positions = np.full(len(column.distinct), np.nan)
     remarks = _read_the_rest(column, reader, positions)
-    codes = np.nan_to_num(positions, nan=MISSING)
-    return column.spread(codes.astype(np.min_scalar_type(-1 - int(codes.max(initial=0)))), MISSING), remarks
+    codes = np.nan_to_num(np.append(positions, reader.read(None).value), nan=MISSING)
+    return column.spread(codes[:-1].astype(np.min_scalar_type(-1 - int(codes.max(initial=0)))), codes[-1]), remarks
 
 
-def _numbers(column: Column, reader: NumericReader) -> tuple[NDArray[Any], list[_Remarks]]:
-    remarks = []
-    if not column.stores_numbers or np.isinf(numbers := column.stored_numbers()).any():
-        by_distinct = column.numbers(None)
-        remarks = _read_the_rest(column, reader, by_distinct)
-        numbers = column.spread(by_distinct, np.nan)
-    if (far_out := reader.scale.is_far_from(numbers)).any():
-        remarks.append((far_out.view(np.uint8), [reader.far_out]))
-    return numbers, remarks
+def _numbers(column: Column, reader: NumericReader) -> tuple[NDArray[Any], list[Remarks]]:
+    if column.stores_numbers and not np.isinf(numbers := column.stored_numbers()).any():
+        far_out = reader.scale.is_far_from(numbers)
+        return numbers, [(far_out.view(np.uint8), [reader.far_out])] if far_out.any() else []
+    quantities = column.quantities
+    numbers = quantities.numbers(None)
+    numbers[~quantities.where_unit(reader.takes) | reader.scale.is_far_from(numbers)] = np.nan
+    remarks = _read_the_rest(column, reader, numbers)
+    return column.spread(numbers, np.nan), remarks
 
 
-def _read_the_rest(column: Column, reader: NominalReader | NumericReader, values: Floats) -> list[_Remarks]:
+def _read_the_rest(column: Column, reader: Reader, values: Floats) -> list[Remarks]:
     """Fill in the distinct cells that are still NaN, each as it would be read for one patient."""
-    which, messages = np.zeros(len(values), np.int32), []
     unread = np.flatnonzero(np.isnan(values))
-    for i, cell in zip(unread, column.distinct[unread].tolist(), strict=True):
-        values[i], message = reader.read(cell)
-        if message:
-            messages.append(message)
-            which[i] = len(messages)
-    return [(column.spread(which, 0), messages)] if messages else []
+    read = [reader.read(cell) for cell in column.distinct[unread].tolist()]
+    values[unread] = [reading.value for reading in read]
+    if not any(reading.remark for reading in read):
+        return []
+    places = np.full(len(values), MISSING)
+    places[unread] = np.arange(len(unread))
+    return Coded(column.spread(places, MISSING), read).remarks([reading.remark for reading in read])

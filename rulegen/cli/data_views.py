@@ -1,0 +1,109 @@
+"""The decisions about the records, and the description of the cases, as the terminal shows them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any
+
+from rulegen.cli.views import lines
+from rulegen.language import Message, printable
+from rulegen.records.cases import Preparation
+from rulegen.records.decisions import REASONS, Decision
+from rulegen.records.description import ColumnDescription, Count, Description
+
+_WIDEST_NAME, _LONGEST_EXAMPLE, _MOST_VALUES = 28, 40, 12
+
+
+def cases_summary(prepared: Preparation, lang: str) -> dict[str, Any]:
+    schema = prepared.cases.schema
+    return {
+        "rows": prepared.rows,
+        "rows_without_case": prepared.rows_without_case,
+        "cases": len(prepared.cases),
+        "target": schema.target,
+        "attributes": [attribute.name for attribute in schema.attributes],
+        "left_out": prepared.recipe.left_out,
+        "decisions": [vars(decision) | {"reason": decision.reason.render(lang)} for decision in prepared.decisions],
+    }
+
+
+def cases_text(prepared: Preparation, lang: str) -> str:
+    title = Message(
+        "{rows:row/rows} gave {cases:case/cases} with {attributes:attribute/attributes}.",
+        rows=prepared.rows,
+        cases=len(prepared.cases),
+        attributes=len(prepared.cases.columns),
+    )
+    by_column = groupby(prepared.decisions, lambda decision: decision.column)
+    body = _beside([(name, list(map(_decision, decisions))) for name, decisions in by_column], lang)
+    advice = Message("To overrule a decision, see: rulegen cases --help")
+    return lines([title, "", *body, "", advice], lang)
+
+
+def description_text(description: Description, lang: str) -> str:
+    diagnoses = description.diagnoses
+    parts: list[Message | str] = [
+        Message(
+            "{cases:case/cases} from {rows:row/rows}. Rows without a diagnosis: {without}.",
+            cases=description.cases,
+            rows=description.rows,
+            without=description.rows_without_case,
+        ),
+        "",
+        *_beside([(description.target, [Message("the diagnosis"), *_counts(diagnoses, len(diagnoses))])], lang),
+        "",
+        *_beside([(column.name, list(_column(column))) for column in description.columns], lang),
+        "",
+        Message(
+            "Imbalance: {ratio:.1f} cases of {commonest} for each of {rarest}.",
+            ratio=description.imbalance,
+            commonest=diagnoses[0].value,
+            rarest=diagnoses[-1].value,
+        ),
+        *[Message("Rules for the rarer diagnoses will be less certain.")] * description.is_imbalanced,
+        Message(
+            "Duplicates, with the findings and diagnosis of an earlier case: {count}.", count=description.duplicates
+        ),
+        Message(
+            "Contradictory cases, with the same findings but another diagnosis: {count}.",
+            count=description.contradictory,
+        ),
+    ]
+    return lines(parts, lang)
+
+
+def _beside(entries: list[tuple[str, list[Any]]], lang: str) -> Iterator[str]:
+    """Each name with its lines to the right of it."""
+    width = min(max((len(name) for name, _ in entries), default=0), _WIDEST_NAME)
+    for name, parts in entries:
+        if len(name) > width:
+            yield printable(name)
+        for i, line in enumerate(lines(parts, lang).splitlines()):
+            yield f"{printable(name) if i == 0 and len(name) <= width else '':{width}}  {line}"
+
+
+def _decision(decision: Decision) -> Message:
+    counted = Message("{reason} [{count:cell/cells}]", reason=decision.reason, count=decision.count)
+    examples = [f"'{text[:_LONGEST_EXAMPLE]}'" for text in decision.examples]
+    return Message("{decision}: {examples}", decision=counted, examples=examples) if examples else counted
+
+
+def _column(column: ColumnDescription) -> Iterator[Message | str]:
+    if column.reason:
+        kind = Message("left out: {why}", why=REASONS[column.reason])
+    elif column.counts:
+        kind = Message("nominal")
+    else:
+        kind = Message("numeric, in {unit}", unit=column.unit) if column.unit else Message("numeric")
+    yield Message("{kind}; missing: {count} ({share:.1%})", kind=kind, count=column.missing, share=column.missing_share)
+    yield from _counts(column.counts or [], _MOST_VALUES)
+    if column.summary:
+        figures = {name: "-" if x is None else f"{float(f'{x:.6g}'):.12g}" for name, x in vars(column.summary).items()}
+        yield Message("  mean {mean}, SD {sd}, minimum {min}, maximum {max}", **figures)
+        yield Message("  median {median}, quartiles {q1} and {q3}", **figures)
+
+
+def _counts(counts: list[Count], most: int) -> Iterable[Message | str]:
+    width = len(str(counts[0].count)) if counts else 0
+    yield from (f"  {c.count:{width}} {c.share:6.1%}  {printable(c.value)}" for c in counts[:most])
+    if rest := counts[most:]:
+        yield Message("  and {count:value/values} more; --json lists them", count=len(rest))

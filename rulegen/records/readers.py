@@ -1,0 +1,129 @@
+"""Reading one cell of a new patient as the value of an attribute."""
+
+import math
+from typing import NamedTuple
+
+from rulegen.errors import suggestion
+from rulegen.language import Message
+from rulegen.records.bands import Bands
+from rulegen.records.cells import UNKNOWN, cell_number, cell_text, is_dash, is_mark, is_void, readings, value_key
+from rulegen.records.recipe import Recipe, Scale
+from rulegen.records.units import converted, family, is_plain_unit, quantity
+from rulegen.schema import Attribute
+
+
+class Reading(NamedTuple):
+    value: float  # a number or a value's position, else NaN
+    remark: Message | None = None
+    is_mistake: bool = False  # which stops the diagnosis of one patient
+
+
+_NOT_KNOWN = Reading(math.nan)
+
+
+class NominalReader:
+    def __init__(self, attribute: Attribute, synonyms: dict[str, str], verbatim: bool = False) -> None:
+        self.name, self._values = attribute.name, attribute.values or ()
+        self._exact = {value: Reading(float(i)) for i, value in enumerate(self._values)}
+        spellings = {} if verbatim else synonyms | {value_key(value): value for value in self._values}
+        self._by_key = {key: self._exact[value] for key, value in spellings.items() if value in self._exact}
+
+    def read(self, cell: object) -> Reading:
+        if isinstance(cell, str) and cell in self._exact:
+            return self._exact[cell]
+        text = cell_text(cell)
+        if reading := self._exact.get(text) or self._by_key.get(value_key(text)):
+            return reading
+        if is_mark(text) or is_dash(text):
+            return _NOT_KNOWN if text == UNKNOWN else self._by_key.get("", _NOT_KNOWN)
+        # A spreadsheet may have turned the code 1 into 1.0, or 01 into 1.
+        numbers = set(readings(text).values())
+        alike = [value for value in self._values if numbers & set(readings(value).values())] if numbers else []
+        if len(alike) == 1:
+            return self._exact[alike[0]]
+        return Reading(
+            math.nan,
+            Message(
+                "'{value}' was never seen for {name}, so it counts as unknown. {hint}",
+                value=text,
+                name=self.name,
+                hint=suggestion(text, self._values),
+            ),
+        )
+
+
+class NumericReader:
+    def __init__(self, name: str, scale: Scale) -> None:
+        self.name, self.scale = name, scale
+        self.far_out = Message("{name} is far outside what the training cases had. Check it and its unit.", name=name)
+
+    def read(self, cell: object) -> Reading:
+        number = cell_number(cell)
+        reading = Reading(number) if number is not None and not math.isinf(number) else self._parse(cell_text(cell))
+        return Reading(reading.value, self.far_out) if self.scale.is_far_from(reading.value) else reading
+
+    def takes(self, unit: str) -> bool:
+        """Whether a number in this unit needs neither conversion nor remark."""
+        if self.scale.unit is None:
+            return not unit or is_plain_unit(unit)
+        return unit in ("", self.scale.unit)
+
+    def _parse(self, text: str) -> Reading:
+        if is_void(text):
+            return _NOT_KNOWN
+        written, unit, remark = quantity(text), self.scale.unit, None
+        if written and unit and written.unit and family(written.unit) == family(unit):
+            possible = {mark: float(converted(n, written.unit, unit)) for mark, n in written.readings.items()}
+            if self.scale.unit_is_assumed and written.unit != unit:
+                remark = Message("{name} is taken to have been in {unit} in training.", name=self.name, unit=unit)
+        elif written and self.takes(written.unit):
+            possible = written.readings
+        elif written and unit:
+            return _mistake(Message("{name} must be in {unit}, not '{value}'.", name=self.name, unit=unit, value=text))
+        else:
+            return _mistake(Message("{name} must be a number, not '{value}'.", name=self.name, value=text))
+        if (number := self.scale.settle(possible)) is not None:
+            return Reading(number, remark)
+        return _mistake(
+            Message(
+                "'{value}' for {name} can be {one:g} or {other:.0f}. Write it without a thousands mark.",
+                value=text,
+                name=self.name,
+                one=min(possible.values(), key=abs),
+                other=max(possible.values(), key=abs),
+            )
+        )
+
+
+class BandReader:
+    """Takes a number, or the name of its band."""
+
+    def __init__(self, attribute: Attribute, scale: Scale, bands: Bands) -> None:
+        self.name, self._bands = attribute.name, bands
+        self._labels, self._numbers = NominalReader(attribute, {}), NumericReader(attribute.name, scale)
+        self._keys = set(map(value_key, bands.labels))
+
+    def read(self, cell: object) -> Reading:
+        if isinstance(cell, str) and value_key(cell_text(cell)) in self._keys:
+            return self._labels.read(cell)
+        number = self._numbers.read(cell)
+        if math.isnan(number.value):
+            return number
+        band = self._labels.read(self._bands.labels[self._bands.place(number.value)])
+        return Reading(band.value, band.remark or number.remark)
+
+
+Reader = NominalReader | NumericReader | BandReader
+
+
+def reader_for(attribute: Attribute, recipe: Recipe) -> Reader:
+    name = attribute.name
+    if name in recipe.bands:
+        return BandReader(attribute, recipe.scales[name], recipe.bands[name])
+    if attribute.values is None:
+        return NumericReader(name, recipe.scales[name])
+    return NominalReader(attribute, recipe.synonyms.get(name, {}), name in recipe.verbatim)
+
+
+def _mistake(remark: Message) -> Reading:
+    return Reading(math.nan, remark, is_mistake=True)
