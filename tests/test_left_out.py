@@ -115,7 +115,7 @@ def test_row_numbers_are_found_although_some_rows_are_no_cases():
         ("Lama Rawat", SERIAL % 9, "after"),
         ("Obat", np.resize(["None", "Metformin"], ROWS), None),
         ("Riwayat Pengobatan", np.resize(["Lengkap", "Putus"], ROWS), None),
-        ("I131_treatment", np.resize(["yes", "no"], ROWS), None),
+        ("I131_treatment", np.resize(["done", "not done"], ROWS), None),
         ("on_thyroxine", np.resize(["t", "f"], ROWS), None),
         ("Gejala Utama", np.resize(["G01", "G02", "G03", "G04"], ROWS), None),
         ("Ruam", by_diagnosis("Ya", "Tidak", "Tidak"), None),

@@ -39,7 +39,9 @@ class Leaks:
         if not self._is_diagnosis or has_word(name, HISTORY) or has_word(name, words("alergi allergy")):
             return None
         # A yes/no column such as `I131_treatment` is a finding.
-        is_therapy = has_word(name, _THERAPY) and (said[0] in _THERAPY or not is_yes_no(column))
+        is_therapy = has_word(name, _THERAPY) and (
+            said[0] in _THERAPY or (len(column.sample) > 2 and not is_yes_no(column))
+        )
         is_prescription = has_word(name, _MEDICINE) and is_list(column)
         return "after" if is_therapy or is_prescription or _AFTERWARDS.search(" ".join(said)) else None
 
