@@ -198,12 +198,13 @@ class Database:
     @contextmanager
     def _transaction(self, writes: bool) -> Iterator[sa.Connection]:
         with self._store.transaction(writes) as connection:
-            migrate.revision(connection)  # A newer release's database is refused.
+            if writes:
+                migrate.revision(connection)  # A newer release's database is refused.
             yield connection
 
 
 def _guard_aturan(connection: sa.Connection, force: bool) -> None:
-    if not force and aturan.was_edited(connection):
+    if migrate.revision(connection) and not force and aturan.was_edited(connection):
         raise RulegenError(
             "Aturan was changed by hand, and a build would overwrite that. Copy what you need, then build with --force."
         )

@@ -81,7 +81,7 @@ def fresh_place(kind, file="source.db", options=""):
         (pytest.fail if os.environ.get("RULEGEN_TEST_NEEDS_SERVERS") else pytest.skip)(
             f"{SERVERS[kind]} does not give the URL of a server; .ci/servers starts one"
         )
-    url, name = sa.make_url(os.environ[SERVERS[kind]]), f"rulegen_test_{secrets.token_hex(6)}"
+    url, name = sa.make_url(os.environ[SERVERS[kind]]), f"test_rulegen_{secrets.token_hex(6)}"
     server = Place(kind, url.set(drivername="mysql+pymysql" if kind == "mariadb" else "postgresql+psycopg"))
     server.sql(f"CREATE DATABASE {name} {options or ('CHARACTER SET latin1' if kind == 'mariadb' else '')}")
     place = Place(kind, server.url.set(database=name))
@@ -91,3 +91,7 @@ def fresh_place(kind, file="source.db", options=""):
         server.sql(f"DROP DATABASE {name} {'(FORCE)' if kind == 'postgresql' else ''}")
         for account in place._accounts:
             server.sql(f"DROP USER {account}")
+
+
+def cells(frame):
+    return {name: column.astype(object).where(column.notna(), None).tolist() for name, column in frame.items()}

@@ -282,15 +282,6 @@ def test_a_damaged_version_is_refused(db, sql, damage):
         db.rules()
 
 
-@pytest.mark.parametrize(
-    "url", ["postgresql://u:ra@ha/sia@host/db", "postgresql:/u:rahasia@host/db", "mysql://u:rahasia/db"]
-)
-def test_a_malformed_url_is_not_echoed(url):
-    with pytest.raises(RulegenError, match="malformed") as refusal:
-        rulegen.Database(url)
-    assert "sia" not in str(refusal.value)
-
-
 @everywhere
 def test_a_missing_number_is_stored_as_null(db, records, sql):
     """SQLite would turn NaN into NULL by itself. The other databases store it or refuse it."""

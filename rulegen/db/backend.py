@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import sqlalchemy as sa
 
@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SECONDS_FOR_A_LOCK = 120
+
+Trouble = Literal["forbidden", "too wide"] | None
+"""The failures of a write that have a remedy of their own."""
 
 
 class Backend(ABC):
@@ -46,7 +49,7 @@ class Backend(ABC):
 
     @staticmethod
     @abstractmethod
-    def forbids_writing(error: BaseException) -> bool: ...
+    def trouble(error: BaseException) -> Trouble: ...
 
     def read_table(self, table: str, columns: list[str]) -> "pd.DataFrame":
         """`table` is quoted already."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from rulegen.db.backend import Backend
+from rulegen.db.backend import Backend, Trouble
 from rulegen.db.locations import Location, engine_for, file_of, shown
 from rulegen.errors import RulegenError
 
@@ -31,8 +31,12 @@ class Store:
     def transaction(self, writes: bool) -> Iterator[sa.Connection]:
         """All or nothing. Only a transaction that writes may create a SQLite file, which only its owner can read."""
 
-        def refusal(reason: str, is_forbidden: bool) -> RulegenError:
-            if writes and is_forbidden:
+        def refusal(reason: str, trouble: Trouble) -> RulegenError:
+            if writes and trouble == "too wide":
+                return RulegenError(
+                    "A row is too wide for {database}. Use fewer columns, or a SQLite file as --db.", database=self.name
+                )
+            if writes and trouble == "forbidden":
                 return RulegenError(
                     "Cannot write to {database}: {reason}. "
                     "To only read it, give it with --source, and keep the rules elsewhere with --db.",
@@ -56,7 +60,7 @@ class Store:
                 connection.commit()
 
     def _connect(self, writes: bool) -> sa.Connection:
-        def refusal(reason: str, _: bool) -> RulegenError:
+        def refusal(reason: str, _: Trouble) -> RulegenError:
             return RulegenError(
                 "Cannot reach the database {database}: {reason}. "
                 "Check {option}, and that it is running and open to you.",
@@ -80,9 +84,9 @@ class Store:
 
 @contextmanager
 def explained(
-    dialect: sa.Dialect, refusal: Callable[[str, bool], RulegenError], *others: type[Exception]
+    dialect: sa.Dialect, refusal: Callable[[str, Trouble], RulegenError], *others: type[Exception]
 ) -> Iterator[None]:
-    """Replace a driver's error by `refusal(reason, whether writing was forbidden)`, and keep no link to it."""
+    """Replace a driver's error by `refusal(reason, trouble)`, and keep no link to it."""
     backend, driver_error = _backend_type(dialect), dialect.loaded_dbapi.Error
     caught: tuple[type[Exception], ...] = (sa.exc.DBAPIError, driver_error, UnicodeError, *others)
     try:
@@ -90,9 +94,9 @@ def explained(
     except caught as error:
         cause = getattr(error, "orig", error)
         if isinstance(cause, driver_error):
-            replacement = refusal(backend.reason(cause).strip().rstrip("."), backend.forbids_writing(cause))
+            replacement = refusal(backend.reason(cause).strip().rstrip("."), backend.trouble(cause))
         else:
-            replacement = refusal(getattr(cause, "strerror", None) or type(cause).__name__, False)
+            replacement = refusal(getattr(cause, "strerror", None) or type(cause).__name__, None)
         try:
             raise replacement from None
         finally:

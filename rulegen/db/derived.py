@@ -51,6 +51,13 @@ def store_derived(connection: sa.Connection, prepared: Preparation, derived_from
         write_table(connection, CASES, frame, new_mark(DERIVED, digest), note)
 
 
+def follow_records(connection: sa.Connection) -> None:
+    """Have the next build derive Kasus from Rekam_Medis, wherever it came from."""
+    cases = find_table(connection, CASES)
+    if cases and (mark := mark_of(connection, cases, DERIVED)):
+        file_note(connection, mark, replace(note_of(connection, Table(cases)), follows_records=True))
+
+
 def _frame(cases: Cases) -> pd.DataFrame:
     schema = cases.schema
     columns: dict[str, Any] = {

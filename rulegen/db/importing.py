@@ -6,9 +6,9 @@ import pandas as pd
 import sqlalchemy as sa
 
 from rulegen.db import migrate
-from rulegen.db.derived import is_derived
+from rulegen.db.derived import follow_records, is_derived
 from rulegen.db.notes import Note, file_note, note_of
-from rulegen.db.ownership import CASES, DERIVED, IMPORTED, Table, find_table, mark_of, new_mark
+from rulegen.db.ownership import CASES, DERIVED, IMPORTED, RECORDS, Table, find_table, mark_of, new_mark, standard_name
 from rulegen.db.reading import digest_of, headers_of, read_frame
 from rulegen.db.storage import common_storage, converted, fits
 from rulegen.db.writing import append_frame, layout_of, nominal_headers, write_table
@@ -24,6 +24,8 @@ def import_frame(connection: sa.Connection, frame: pd.DataFrame, table: str, app
         _append(connection, frame, Table(existing))
     else:
         write_table(connection, table, frame, new_mark(IMPORTED), Note(imports=[digest_of(frame)]))
+    if not existing and standard_name(table) == RECORDS:
+        follow_records(connection)
 
 
 def _keeps_its_rows(connection: sa.Connection, table: Table, append: bool, replace: bool) -> bool:

@@ -9,7 +9,7 @@ from pymysql.constants import ER, FIELD_TYPE, FLAG  # type: ignore[import-untype
 from pymysql.cursors import SSCursor  # type: ignore[import-untyped]
 from pymysql.err import OperationalError  # type: ignore[import-untyped]
 
-from rulegen.db.backend import SECONDS_FOR_A_LOCK, Backend, without_ending
+from rulegen.db.backend import SECONDS_FOR_A_LOCK, Backend, Trouble, without_ending
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,9 +24,10 @@ _DECODERS = dict.fromkeys(_WHOLE, int) | {
     FIELD_TYPE.BIT: int.from_bytes,
 }
 _FORBIDDEN = {1036, 1044, 1142, 1143, 1227, 1290, 1792}
+_TOO_WIDE = {1117, 1118}
 # The errors that speak of the connection, the statement or the server, and not of a value.
-_HARMLESS = {1040, 1045, 1046, 1049, 1052, 1054, 1055, 1060, 1066, 1114, 1118, 1130, 1146, 1153, 1205, 1213, 1222}
-_HARMLESS |= {1242, 1267, 1305, 1356, 1698, *_FORBIDDEN, *range(2000, 3000)}
+_HARMLESS = {1040, 1045, 1046, 1049, 1052, 1054, 1055, 1060, 1066, 1114, 1130, 1146, 1153, 1205, 1213, 1222}
+_HARMLESS |= {1242, 1267, 1305, 1356, 1698, *_FORBIDDEN, *_TOO_WIDE, *range(2000, 3000)}
 _NAMES = {number: name for name, number in vars(ER).items() if name.isupper()}
 
 
@@ -110,8 +111,8 @@ class MySQL(Backend):
         return f"{_NAMES.get(number, type(error).__name__)} ({number})"
 
     @staticmethod
-    def forbids_writing(error: BaseException) -> bool:
-        return error.args[0] in _FORBIDDEN
+    def trouble(error: BaseException) -> Trouble:
+        return "forbidden" if error.args[0] in _FORBIDDEN else "too wide" if error.args[0] in _TOO_WIDE else None
 
 
 def _kind(field: Any) -> "Kind | None":

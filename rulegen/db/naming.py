@@ -41,7 +41,8 @@ def new_column_names(connection: sa.Connection, headers: Iterable[str]) -> list[
 def _fitted(connection: sa.Connection, name: str, suffix: str = "") -> str:
     name = re.sub("[\0\ud800-\udfff]", "_", name)
     if connection.dialect.name != "sqlite":
-        name = re.sub("[^\0-\uffff]", "_", name)  # MySQL's names cannot hold an emoji.
+        # MySQL's names cannot hold an emoji, and SQLAlchemy misreads them if they hold a backtick.
+        name = re.sub("[^ -\uffff]|`", "_", name)
         name = name.encode()[: _MOST_BYTES - len(suffix)].decode(errors="ignore").rstrip()
     return name + suffix
 

@@ -11,7 +11,7 @@ from psycopg.adapt import Loader
 from psycopg.types.string import TextLoader
 from sqlalchemy.dialects.postgresql.base import PGInspector
 
-from rulegen.db.backend import SECONDS_FOR_A_LOCK, Backend, legacy_text
+from rulegen.db.backend import SECONDS_FOR_A_LOCK, Backend, Trouble, legacy_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +30,7 @@ _WRITERS_LOCK = int.from_bytes(b"rulegen")
 _TYPES = psycopg.postgres.types
 _LOADED_TYPES = ("int2", "int4", "int8", "float4", "float8", "bool", "bytea")
 _KINDS: "dict[str, Kind]" = {"numeric": "decimal", "bpchar": "padded", "bool": "boolean"}
+_TROUBLES: dict[str, Trouble] = {"42501": "forbidden", "25006": "forbidden", "54000": "too wide"}
 # The classes of errors that speak of the connection, the statement or the server, and not of a value.
 _HARMLESS_STATES = ("08", "0A", "21", "25", "28", "2B", "3D", "3F", "40", "42", "53", "54", "55", "57", "22P05")
 
@@ -99,8 +100,8 @@ class PostgreSQL(Backend):
         return str(error).partition("\n")[0].partition(" at or near \"'")[0]
 
     @staticmethod
-    def forbids_writing(error: BaseException) -> bool:
-        return _state(error) in ("42501", "25006")
+    def trouble(error: BaseException) -> Trouble:
+        return _TROUBLES.get(_state(error))
 
 
 def _state(error: BaseException) -> Any:

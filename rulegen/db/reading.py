@@ -37,12 +37,12 @@ def read_frame(connection: sa.Connection, table: Table, only: Collection[str] = 
 def read_query(connection: sa.Connection, query: str) -> pd.DataFrame:
     """The connection's transaction is one that cannot write."""
 
-    def refusal(reason: str, _: bool) -> RulegenError:
+    def refusal(reason: str, _: object) -> RulegenError:
         return RulegenError("The query failed: {reason}. Give --query one SELECT that only reads.", reason=reason)
 
     backend = backend_of(connection)
     with explained(connection.dialect, refusal):
-        return backend.read(backend.lone_select(query))
+        return backend.read(backend.lone_select(query.removeprefix("\N{BYTE ORDER MARK}")))
 
 
 def key_columns(connection: sa.Connection, table: Table, note: Note) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
-from rulegen.db.backend import Backend, legacy_text, without_ending
+from rulegen.db.backend import Backend, Trouble, legacy_text, without_ending
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,5 +59,5 @@ class SQLite(Backend):
         return re.split(r"\n| with text |(?<=JSON path)|(?<=unrecognized token)", str(error))[0]
 
     @staticmethod
-    def forbids_writing(error: BaseException) -> bool:
-        return getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY")
+    def trouble(error: BaseException) -> Trouble:
+        return "forbidden" if getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY") else None
