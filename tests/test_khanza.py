@@ -75,6 +75,7 @@ def test_the_manuals_query_gives_one_case_a_visit(place):
     prepared = db.cases(query=QUERY, source=source)
     assert (prepared.rows, prepared.rows_without_case) == (88, 1)
     assert "no_rawat" in prepared.recipe.left_out
+    assert {"Umur", "Sistolik"} <= {attribute.name for attribute in prepared.cases.schema.attributes}
     rules = db.build()
     assert [rules.diagnose({"suhu_tubuh": t}).conclusion for t in ("36,5", "39,5")] == ["Hipertensi", "DBD"]
     assert place.dump() == before

@@ -98,6 +98,17 @@ def test_an_edited_kasus_keeps_its_recipe(db, sql, caplog, edit):
     assert sql("SELECT * FROM Kasus") == edited
 
 
+@everywhere
+def test_a_patient_is_given_in_raw_form_whichever_way_kasus_is_learned_from(place, sql):
+    rows = [(f"{100 + 2 * i}/{70 + i % 7}", "Hipertensi" if i >= 20 else "Sehat") for i in range(40)]
+    place.fill("periksa", f"tensi TEXT, {TARGET} TEXT", rows)
+    db = rulegen.Database(place.location)
+    built = [db.build(query="SELECT * FROM periksa"), db.build()]
+    sql('DELETE FROM Kasus WHERE "No_Kasus" = 1')
+    for rules in *built, db.build(), db.rules():
+        assert [rules.diagnose({"Tensi": t}).conclusion for t in ("150/95", "110/70")] == ["Hipertensi", "Sehat"]
+
+
 def test_a_source_without_the_usual_tables(place):
     place.fill("lain", "a", [(1,)])
     with pytest.raises(RulegenError, match="--table or --query"):

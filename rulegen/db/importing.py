@@ -17,13 +17,15 @@ from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.records.names import Names
 
+_ROWS_IN_A_FINGERPRINT = 20_000
+
 
 def import_frame(connection: sa.Connection, frame: pd.DataFrame, table: str, append: bool, replace: bool) -> None:
     existing = find_table(connection, table)
     if existing and _keeps_its_rows(connection, Table(existing), append, replace):
         _append(connection, frame, Table(existing))
     else:
-        write_table(connection, table, frame, new_mark(IMPORTED), Note(imports=[digest_of(frame)]))
+        write_table(connection, table, frame, new_mark(IMPORTED), Note(imports=[_fingerprint(frame)]))
     if not existing and standard_name(table) == RECORDS:
         follow_records(connection)
 
@@ -49,7 +51,7 @@ def _keeps_its_rows(connection: sa.Connection, table: Table, append: bool, repla
 
 
 def _append(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> None:
-    note, digest, stored = note_of(connection, table), digest_of(frame), layout_of(connection, table.name)
+    note, digest, stored = note_of(connection, table), _fingerprint(frame), layout_of(connection, table.name)
     columns = {header: name for name, header in headers_of(connection, table, note).items()}
     frame = _renamed(frame, list(columns), str(table))
     is_repeat = digest in note.imports
@@ -68,6 +70,11 @@ def _append(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> Non
                 table=str(table),
             )
         )
+
+
+def _fingerprint(frame: pd.DataFrame) -> str:
+    """Enough to know a file again, without a pass over a million rows."""
+    return f"{len(frame)}:{digest_of(frame.iloc[:: 1 + len(frame) // _ROWS_IN_A_FINGERPRINT])}"
 
 
 def _renamed(frame: pd.DataFrame, columns: list[str], table: str) -> pd.DataFrame:

@@ -20,7 +20,7 @@ _JSON = ("headers", "nominal", "imports", "recipe")
 class Note:
     headers: dict[str, str] = field(default_factory=dict)  # as typed, for the columns that had to be named otherwise
     nominal: list[str] = field(default_factory=list)  # headers of the columns that hold codes, not numbers
-    imports: list[str] = field(default_factory=list)  # a digest of each file's rows
+    imports: list[str] = field(default_factory=list)  # a fingerprint of each file's rows
     # The rest is for a derived Kasus.
     recipe: dict[str, Any] | None = None
     target: str | None = None
