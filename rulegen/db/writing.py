@@ -111,8 +111,8 @@ def _blocks(frame: pd.DataFrame, storages: Sequence[Storage]) -> Iterator[list["
         yield list(map(converted, (column.iloc[start : start + _ROWS_A_BLOCK] for column in columns), storages))
 
 
-def _tuples(block: list[Any]) -> Iterator[tuple[Any, ...]]:
-    return zip(*(column.to_numpy(object, na_value=None).tolist() for column in block), strict=True)
+def _tuples(block: list["pd.Series[Any]"]) -> Iterator[tuple[Any, ...]]:
+    return zip(*(pa.array(column).to_pylist() for column in block), strict=True)
 
 
 def _copy(connection: sa.Connection, table: str, columns: list[str], blocks: Iterator[list["pd.Series[Any]"]]) -> None:
