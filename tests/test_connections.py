@@ -7,7 +7,7 @@ import traceback
 
 import pytest
 import sqlalchemy as sa
-from places import on_servers
+from places import on, on_servers
 
 import rulegen
 from rulegen import RulegenError
@@ -82,6 +82,14 @@ def test_one_diagnosis_through_a_reader_needs_no_heavy_library(db, place):
     assert "sqlalchemy" in imported
     assert not imported & {"pandas", "numba", "pyarrow", "alembic"}
     assert "Diagnosis:" in done.stdout
+
+
+@on("mariadb")
+def test_a_url_without_a_database_can_be_read_but_not_written(db, place):
+    server = rulegen.Database(place.url._replace(database=None))
+    assert len(server.read_table(f"{place.url.database}.Rekam_Medis")) == 200
+    with pytest.raises(RulegenError, match="No database selected"):
+        server.import_file("records.csv")
 
 
 def test_an_engine_with_another_driver_is_refused():

@@ -55,6 +55,8 @@ class MySQL(Backend):
             self.connection.invalidate()
 
     def _prepare_to_write(self) -> None:
+        if not self.connection.dialect.default_schema_name:
+            raise OperationalError(ER.NO_DB_ERROR, "No database selected")
         # InnoDB's strict mode refuses a wide table whose rows would fit. A row that does not fit is still an error.
         self.run(
             "SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'), "
