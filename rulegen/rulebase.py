@@ -47,7 +47,7 @@ class RuleBase:
     def diagnose(
         self, patient: "Mapping[Any, object] | pd.Series[Any] | list[tuple[str, str]]", lang: str = "en"
     ) -> Diagnosis:
-        """Diagnose one patient. An attribute that is absent, None or NaN is unknown."""
+        """Diagnose one patient. What is absent or None is unknown, and so is a blank outside ticks and lists."""
         values, remarks = self._reader.read(patient.items() if hasattr(patient, "items") else patient)
         return diagnose(self._rules, values, remarks, _language(lang))
 

@@ -64,7 +64,7 @@ def test_an_order_that_nothing_settles_is_asked_for_only_if_it_matters():
 
 
 def test_dates_that_give_no_age_are_missing_and_counted():
-    births = ["1990-08-05", "1980-01-01", "1970-01-01", "0000-00-00", "-", "2030-01-01", "31/02/1990"]
+    births = ["1990-08-05", "1980-01-01", "1970-01-01", "0000-00-00", "-", "2030-01-01", "1900-01-01"]
     dates = {"tgl_lahir": births, "tgl_registrasi": "2024-06-07"}
     assert read(dates)["Umur"] == [33, 44, 54, None, None, None, None]
     assert "(row 6, 7)" in str(decision(prepared(dates), "tgl_lahir", "junk").reason)
@@ -74,6 +74,41 @@ def test_the_visit_is_told_from_other_dates():
     others = {"Tgl Lahir Ibu": "1950-01-01", "Tgl Pulang": "2030-01-01", "Tanggal Input": "2031-01-01"}
     assert read(others | table()) == {"Umur": AGES}
     assert read({"A": BIRTHS, "B": VISITS}, types={"A": "birth-date", "B": "visit-date"}) == {"Umur": AGES}
+
+
+@pytest.mark.parametrize(
+    ("other", "visit"),
+    [
+        ("tgl_daftar", "tgl_registrasi"),
+        ("Tgl Daftar", "Tanggal"),
+        ("date_created", "obs_datetime"),
+        ("Tgl Imunisasi", "Tgl Timbang"),
+    ],
+)
+def test_the_likelier_date_is_the_visit(other, visit):
+    assert read({"tgl_lahir": BIRTHS, other: date(2012, 1, 15), visit: VISITS}) == {"Umur": AGES}
+
+
+def test_two_dates_that_could_be_the_visit_are_asked_about():
+    with pytest.raises(RulegenError, match=r"Tgl A, Tgl B\. Name it with --types"):
+        read({"tgl_lahir": BIRTHS, "Tgl A": VISITS, "Tgl B": date(2030, 1, 1)})
+
+
+@pytest.mark.parametrize(
+    "name", ["TANGGALLAHIR", "Tgl Lahir (dd/mm/yyyy)", "Tanggal Lahir Bumil", "D.O.B", "birth_date"]
+)
+def test_headers_of_a_birth_date(name):
+    assert read({name: BIRTHS, "Tanggal": VISITS}) == {"Umur": AGES}
+
+
+def test_dates_fill_the_gaps_of_a_stated_age_that_they_bear_out():
+    columns = table() | {"Usia": [34, None, "-", 22]}
+    assert read(columns) == {"Usia": [34, 63, 13, 22]}
+    assert patient(prepared(columns), {"Tgl Lahir": "2000-01-01", "Tanggal Kunjungan": "2024-01-01"})[0] == {"Usia": 24}
+
+
+def test_the_user_chooses_the_unit_of_a_derived_age():
+    assert read(table(), units="umur=bln")["Umur"][1] == 63 * 12
 
 
 def test_a_stated_age_stands():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from reading import attributes, patient, prepared, read, read_one
+from reading import attributes, decision, patient, prepared, read, read_one
 from support import TARGET
 
 from rulegen import RulegenError
@@ -48,6 +48,13 @@ def test_missing_marks_and_merges_reach_new_patients_too():
     assert patient(found, {"Gula": "999", "Keluhan": "Panas, mual"})[0] == {"demam": "Ya", "mual": "Ya"}
 
 
+def test_a_missing_mark_reaches_a_derived_attribute_and_is_counted():
+    found = prepared({"Tensi": ["100/60", "120/80", "140/90"]}, missing_marks="Sistolik=100")
+    assert attributes(found)["Sistolik"] == [None, 120, 140]
+    assert decision(found, "Sistolik", "replaced").count == 1
+    assert patient(found, {"Tensi": "100/70"})[0] == {"Diastolik": 70}
+
+
 def test_bands():
     found = prepared(
         {"Umur": [0, 4.9, 5, 17, 18, None], "Suhu": [37.5, 37.6] * 3},
@@ -80,6 +87,7 @@ def test_bands_may_have_signs_in_their_names_and_apply_to_a_derived_age():
         ({"types": "Umur=angka"}, "one of: 'numeric'"),
         ({"types": "Umur"}, "takes COLUMN=VALUE"),
         ({"merge": "Desa=x"}, "OLD -> NEW"),
+        ({"exclude": TARGET}, "holds the diagnosis"),
         ({"long": "Desa"}, "the case, the attribute"),
         ({"config": "missing.toml"}, "Cannot read the settings in missing.toml"),
     ],

@@ -21,6 +21,11 @@ def test_blood_pressure():
     assert "(row 6)" in str(decision(prepared({"Tensi": cells}), "Tensi", "junk").reason)
 
 
+@pytest.mark.parametrize("name", ["TB/BB", "Nadi/RR"])
+def test_two_other_measurements_are_no_pressure(name):
+    assert list(read({name: ["160/55", "80/20"]})) == [name]
+
+
 def test_two_pressures_stay_apart_and_a_part_can_be_left_out():
     columns = {"TD Awal": ["120/80", "140/90"], "TD Akhir": ["110/70", "130/85"]}
     assert list(read(columns, exclude="Diastolik")) == ["Sistolik", "Sistolik (TD Akhir)", "Diastolik (TD Akhir)"]
@@ -59,6 +64,7 @@ def test_a_list_of_complaints():
         ("mual/muntah", {"mual", "muntah"}),
         ("demam sejak 3 hari, mual 2 hari", {"demam", "mual"}),
         ("mual (+), muntah (-)", {"mual"}),
+        ("demam (+) muntah (-) mual(+)", {"demam", "mual"}),
         ("tidak demam; mual", {"mual"}),
         ("tidak nafsu makan", {"tidak nafsu makan"}),
         ("nyeri otot dan sendi", {"nyeri otot dan sendi"}),
@@ -82,6 +88,29 @@ def test_a_phrase_that_one_patient_has_is_no_attribute():
     found = prepared({"Keluhan": ["demam, batuk", "batuk", "pilek"] * 20 + ["batuk, diantar Tetangga"]})
     assert "tetangga" not in str(found.recipe).casefold() + str(found.cases.schema).casefold()
     assert decision(found, "Keluhan", "rare").count == 1
+
+
+def test_a_name_in_a_slot_is_no_attribute():
+    assert list(read({"Gejala 1": ["demam", "batuk"] * 30, "Gejala 2": ["Tetangga", "demam"] + [None] * 58})) == [
+        "batuk",
+        "demam",
+    ]
+
+
+def test_a_list_of_codes():
+    assert read({"Gejala": ["1,2", "2", "1,10"]}) == {
+        "Gejala 1": [YA, TIDAK, YA],
+        "Gejala 10": [TIDAK, TIDAK, YA],
+        "Gejala 2": [YA, YA, TIDAK],
+    }
+
+
+@pytest.mark.parametrize("names", [("Gejala I", "Gejala II"), ("Keluhan Pertama", "Keluhan Kedua"), ("G1", "G2")])
+def test_other_headers_of_slots(names):
+    assert list(read(dict(zip(names, (["demam", "batuk", "demam"], ["batuk", None, None]), strict=True)))) == [
+        "batuk",
+        "demam",
+    ]
 
 
 def test_a_symptom_does_not_take_the_name_of_a_column():

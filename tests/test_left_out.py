@@ -58,6 +58,20 @@ def by_diagnosis(*values):
         ("RT/RW", [f"00{i % 5}/002" for i in SERIAL], "identifier"),
         ("Anamnesis", [f"datang diantar keluarga, mengeluh lemas sejak tanggal {i} pagi" for i in SERIAL], "text"),
         ("Dosis Awal", [f"{i % 25 + 1} {'mg' if i % 2 else 'ml'}" for i in SERIAL], "units"),
+        ("Nama Pasien Poli", [f"Orang{i % 9}" for i in SERIAL], "identifier"),
+        ("Nama Bidan Desa", ["Satu", "Dua"] * 30, "identifier"),
+        ("Namaibu", ["Satu", "Dua", "Tiga"] * 20, "identifier"),
+        ("DPJP", ["Satu", "Dua", "Tiga"] * 20, "identifier"),
+        ("No Rekmed", SERIAL % 16 + 500, "identifier"),
+        ("NIK", ["9,99901E+15", "9,99902E+15"] * 30, "identifier"),
+        ("no_tlp", ["-", "0", "080000000001"] * 20, "identifier"),
+        ("Alamat", ["Utara", "Selatan"] * 30, "identifier"),
+        ("Domisili", [f"Dusun Contoh RT0{i % 3}/RW02" for i in SERIAL], "identifier"),
+        ("Tempat Tinggal", [f"Jalan Contoh {i % 3 + 1}" for i in SERIAL], "identifier"),
+        ("Pasien", ["Baru", "Lama", "Rujukan"] * 20, None),
+        ("Telepon", ["Ada", "Tidak"] * 30, None),
+        ("Phone Usage", SERIAL % 8 + 1, None),
+        ("Kunjungan Ke", SERIAL % 25 + 1, None),
         ("Nomor Gigi", SERIAL % 25 + 11, None),
         ("Apgar", ["7/8/10", "8/9/10", "6/8/10"] * 20, None),
         ("Visus", ["6/6", "20/40", "20/200"] * 20, None),
@@ -114,6 +128,10 @@ def test_row_numbers_are_found_although_some_rows_are_no_cases():
         ("Obat", by_diagnosis("Infus", "Ambroksol", "Kloramfenikol", "Infus", "Guaifenesin", "Sefiksim"), "after"),
         ("Lama Rawat", SERIAL % 9, "after"),
         ("Obat", np.resize(["None", "Metformin"], ROWS), None),
+        ("Therapi", by_diagnosis("a", "b", "b"), "after"),
+        ("Lama Penyakit", by_diagnosis(2, 5, 9, 3, 6, 10), None),
+        ("Penyakit Jantung", by_diagnosis("Ya", "Tidak", "Tidak"), None),
+        ("Kepatuhan Pengobatan", np.resize(["Patuh", "Kurang", "Tidak", "Patuh"], ROWS), None),
         ("Riwayat Pengobatan", np.resize(["Lengkap", "Putus"], ROWS), None),
         ("I131_treatment", np.resize(["done", "not done"], ROWS), None),
         ("on_thyroxine", np.resize(["t", "f"], ROWS), None),
@@ -138,7 +156,8 @@ def test_a_therapy_may_predict_an_outcome():
 
 
 def test_an_id_or_a_phone_number_in_the_wrong_column_goes_no_further(caplog):
-    assert read_one(["Desa", "Kota"] * 9 + ["hub. 080000000001"])[-1] is None
+    for stray in "hub. 080000000001", "NIK 9999 0101 0101 0001", "Ny. Contoh", "Jl. Contoh No. 3":
+        assert read_one(["Desa", "Kota"] * 9 + [stray])[-1] is None
     found = prepared({"Suhu": [36.5, 38.0] * 9 + [9999010101010001]})
     assert found.recipe.scales["Suhu"].high == 38
     assert "0001" not in caplog.text + str(found.decisions)

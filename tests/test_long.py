@@ -67,6 +67,42 @@ def test_returning_patients_are_not_one_case():
         assert len(prepared(visits | differing).cases) == 60
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("encounter_id", "concept_name", "obs_value"),
+        ("id_konsultasi", "Parameter Uji", "Hasil Uji"),
+        ("Kasus", "Gejala", "Nilai Gejala"),
+        ("id", "key", "value"),
+        ("encounter_id", "name", "value"),
+    ],
+)
+def test_other_headers(names):
+    assert read(FINDINGS.set_axis([*names, TARGET], axis=1)) == WIDE
+
+
+def test_an_absent_certainty_is_0_and_an_absent_count_is_missing():
+    rows = {"id_kasus": [1, 1, 2, 2, 3, 3], "x": [*"abacbc"], "y": [1, 0, 0, 1, 1, 0], TARGET: [*"AABBAA"]}
+    frame = pd.DataFrame(rows)
+    assert read(frame.rename(columns={"x": "concept", "y": "value_numeric"}))["a"] == ["1", "0", None]
+    assert read(frame.assign(y=frame["y"] / 2 + 0.25).rename(columns={"x": "gejala", "y": "nilai"}))["a"] == [
+        0.75,
+        0.25,
+        0,
+    ]
+
+
+def test_visits_with_one_complaint_and_an_outcome_are_not_findings():
+    visits = {"No RM": np.arange(60) // 3 + 100, "Keluhan": ["demam", "batuk", "mual"] * 20, "Suhu": np.arange(60) / 9}
+    visits |= {"Hasil": ["Sembuh", "Rujuk"] * 30, TARGET: np.repeat(["A", "B"], 30)}
+    assert len(prepared(visits).cases) == 60
+
+
+def test_an_empty_long_table_is_refused():
+    with pytest.raises(rulegen.RulegenError, match="No row names its case"):
+        prepared(FINDINGS[:0], long="id_kasus,atribut,nilai")
+
+
 def test_the_user_names_the_columns_or_declines():
     assert read(FINDINGS.set_axis([*"xyz", TARGET], axis=1), long="x,y,z") == WIDE
     assert len(prepared(FINDINGS, long="no").cases) == 8

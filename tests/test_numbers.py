@@ -35,6 +35,11 @@ from rulegen.records.units import quantity
         (["110 mg/dL", "95 mg/dl", "201"], [110, 95, 201]),
         (["80 x/menit", "92x/mnt", "70 bpm"], [80, 92, 70]),
         (["150 rb", "210000", "95000"], [150_000, 210_000, 95_000]),
+        (["1.005", "1.010", "1.000", "1"], [1.005, 1.01, 1, 1]),
+        (["3.200 g", "2.900 g"], [3200, 2900]),
+        (["-2.10", "+0.50", "-"], [-2.1, 0.5, None]),
+        (["Rp 1.500.000", "Rp900.000", "2 611"], [1_500_000, 900_000, 2611]),
+        ([5, 7, 10**400, *range(20)], [5, 7, None, *range(20)]),
         (["98%", "95 %"], [98, 95]),
         (["2 batang", "12 batang", "6 batang"], [2, 12, 6]),
     ],
@@ -77,6 +82,24 @@ def test_the_sex_after_an_age_is_neither_metres_nor_fahrenheit():
     assert read({"Age": [30, 40], "Sex": ["M", "F"]}) == {"Age": [30, 40], "Sex": ["M", "F"]}
 
 
+def test_a_unit_of_time_belongs_to_the_age_and_not_to_the_weight_beside_it():
+    for unit in "sttsumur", "Satuan":
+        assert read({"Umur": [6, 9], "BB": [8, 20], unit: ["Bl", "Th"]}) == {"Umur": [0.5, 9], "BB": [8, 20]}
+
+
+def test_toddlers_plain_ages_beside_one_in_years_are_asked_about():
+    with pytest.raises(RulegenError, match="--units Umur="):
+        read_one([*map(str, range(6, 59, 2)), "1 tahun"], "Umur")
+    assert "taken to have been in tahun" in patient(prepared({"Umur": [0, 59]}), {"Umur": "2 tahun 6 bulan"})[1]
+
+
+def test_a_unit_that_the_cases_lacked_is_not_dropped():
+    found = prepared({"Trombosit": [40_000, 396_000]})
+    assert patient(found, {"Trombosit": "300 rb/uL"})[0] == {"Trombosit": 300_000}
+    assert "far outside" in patient(found, {"Trombosit": 300})[1]
+    assert patient(prepared({"Trombosit": [40, 396]}), {"Trombosit": "300 ribu"}) == ({"Trombosit": 300}, "")
+
+
 def test_a_unit_that_nothing_settles_is_asked_for():
     cells = ["3", "4", "5", "1 minggu"]
     with pytest.raises(RulegenError, match="--units Lama=UNIT"):
@@ -99,6 +122,7 @@ def test_a_little_junk_is_missing_and_shown_with_its_rows(caplog):
     assert (np.isnan(found.cases.columns[0]).sum(), junk.count, junk.examples) == (2, 2, ("5 mmol/L", "lisis"))
     assert "Kadar: 2 cells that cannot be read, counted as missing (row 31, 32)." in caplog.text
     assert "lisis" not in caplog.text
+    assert decision(prepared({"Kadar": [*range(30), "Ny. Contoh"]}), "Kadar", "junk").examples == ("...",)
 
 
 def test_a_new_patients_unit_is_converted_or_refused():

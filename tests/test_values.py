@@ -99,13 +99,22 @@ def test_a_tick_column(mark, yes, no, blank, caplog):
     assert read_one([mark, blank, blank]) == [yes, no, no]
     assert decision(found, "Demam", "tick").count == 2
     assert f"Demam: a tick column, so a blank is '{no}'." in caplog.text
-    for given, expected in (mark, yes), ("ya", yes), (blank, no), ("Tidak", no), ("?", None):
+    for given, expected in (mark, yes), ("ya", yes), (blank or "", no), ("Tidak", no), ("?", None):
         assert patient(found, {"Demam": given})[0].get("Demam") == expected
 
 
 def test_a_question_mark_beside_blanks_is_not_an_empty_box():
     assert read_one(["v", None, "?"]) == ["Ya", "Tidak", None]
     assert read_one(["v", "?", "?"]) == ["Ya", "Tidak", "Tidak"]
+
+
+def test_a_plus_and_blanks():
+    assert read_one(["+", None, None]) == ["+", "-", "-"]
+
+
+def test_none_is_never_no_for_one_patient():
+    rules = rulegen.learn(pd.DataFrame({"Ruam": ["v", None] * 5, TARGET: ["A", "B"] * 5}))
+    assert (rules.diagnose({"Ruam": None}).unknown, rules.diagnose({"Ruam": ""}).conclusion) == (["Ruam"], "B")
 
 
 def test_a_tick_that_was_not_asked_about_is_unknown():

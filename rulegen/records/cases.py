@@ -1,5 +1,6 @@
 """From a table of records to cases, with the recipe that reads new patients the same way."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.notices import progress
+from rulegen.records.cells import value_key
 from rulegen.records.choices import Choices
 from rulegen.records.coded import spread
 from rulegen.records.columns import Column, columns_of
@@ -48,8 +50,12 @@ def prepare(
         raise RulegenError("There are more than {most} rows. Learn from a sample of them.", most=MOST_CASES)
     wide, long, case_of, rows = widened(raw, Choices(settings, raw), ledger)
     choices = Choices(settings, wide)
-    columns = {name: column.replaced(choices.replacements.get(name)) for name, column in wide.items()}
-    replacements, target = choices.replacements, Names(columns).target(settings.target)
+    columns = {name: _replaced(column, choices, ledger) for name, column in wide.items()}
+    target = Names(columns).target(settings.target)
+    if target in choices.excluded:
+        raise RulegenError(
+            "{name} holds the diagnosis, so it cannot be left out. Name another with --target.", name=target
+        )
 
     classes, labels = _diagnoses(columns.pop(target), choices, ledger)
     without_case = len(records) - int(np.count_nonzero(spread(labels != MISSING, case_of, False)))
@@ -64,6 +70,7 @@ def prepare(
     choices = Choices(settings, dict.fromkeys([*wide, *compounds.made, *raw, *gone]))
     choices.check()
     reasons |= {name: "excluded" if name in choices.excluded else None for name in compounds.made}
+    compounds.columns |= {name: _replaced(compounds.columns[name], choices, ledger) for name in compounds.made}
 
     first = {next(iter(wide)): len(records)}
     findings = read_findings(compounds.columns, reasons, choices, leaks, rows, first, ledger)
@@ -72,7 +79,7 @@ def prepare(
     ledger.tell()
     recipe = Recipe(
         long,
-        {name: pairs for name, pairs in replacements.items() if name not in ledger.left_out},
+        {name: pairs for name, pairs in choices.replacements.items() if name not in ledger.left_out},
         compounds.steps,
         ledger.left_out,
         {name: finding.scale for name, finding in findings.items() if finding.scale},
@@ -104,6 +111,16 @@ def reprepare(
     )
     fresh = prepare(cases, as_stored, keys, gone=[*types, *stored.columns])
     return replace(fresh, recipe=stored.followed_by(fresh.recipe))
+
+
+def _replaced(column: Column, choices: Choices, ledger: Ledger) -> Column:
+    replacements, changed = choices.replacements.get(column.name, {}), defaultdict[str, Counter[str]](Counter)
+    for text, count in zip(column.texts, column.counts.tolist(), strict=True) if replacements else ():
+        if value_key(text) in replacements:
+            changed[replacements[value_key(text)]][text] += count
+    for new, texts in changed.items():
+        ledger.note(column.name, "replaced", Message("read as '{value}' on request", value=new), texts)
+    return column.replaced(replacements) if changed else column
 
 
 def _diagnoses(column: Column, choices: Choices, ledger: Ledger) -> tuple[tuple[str, ...], NDArray[Any]]:

@@ -44,7 +44,7 @@ def cell_number(cell: object) -> float | None:
     if isinstance(cell, np.float32):
         return float(str(cell))
     if isinstance(cell, float | int | Decimal | Real) and not isinstance(cell, bool | np.bool_):
-        return float(cell)
+        return math.inf if isinstance(cell, int) and cell.bit_length() > 1023 else float(cell)
     return None
 
 

@@ -1,6 +1,5 @@
 """A column as its distinct cells, which is how one patient and a million are read by the same code."""
 
-import re
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -9,9 +8,6 @@ from numpy.typing import NDArray
 from rulegen.language import Message
 from rulegen.records.cells import UNKNOWN, cell_text
 from rulegen.schema import Remarks
-
-SEPARATORS = ",;|\n"
-"""Between the items of a list."""
 
 
 class Coded(NamedTuple):
@@ -57,7 +53,12 @@ class OneCell(NamedTuple):
 
 
 def split_items(text: str) -> list[str]:
-    return re.split(f"[{SEPARATORS}]", text)
+    return with_commas(text.encode(errors="replace")).decode().split(",")
+
+
+def with_commas(text: bytes) -> bytes:
+    """Of the same length, with a comma wherever an item of a list ends, also in `mual (+) muntah (-)`."""
+    return text.translate(bytes.maketrans(b";|\n", b",,,")).replace(b"(+)", b",  ").replace(b"(-)", b" -,")
 
 
 def spread(by_distinct: NDArray[Any], codes: NDArray[Any], blank: float) -> NDArray[Any]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rulegen.errors import RulegenError
 from rulegen.records.cells import UNKNOWN, cell_text, is_void, value_key
-from rulegen.records.coded import SEPARATORS, Coded, spread
+from rulegen.records.coded import Coded, spread, with_commas
 from rulegen.records.names import distinct_names
 from rulegen.records.parallel import lazy
 from rulegen.records.quantities import Quantities, arrow_texts, widened
@@ -139,11 +139,10 @@ class Column:
 
     @lazy
     def _items(self) -> tuple[NDArray[Any], Coded]:
-        texts, comma = self._arrow_texts, SEPARATORS[0]
-        content = texts.buffers()[2].to_pybytes()
-        commas = pa.py_buffer(content.translate(bytes.maketrans(SEPARATORS.encode(), comma.encode() * len(SEPARATORS))))
+        texts = self._arrow_texts
+        commas = pa.py_buffer(with_commas(texts.buffers()[2].to_pybytes()))
         texts = pa.Array.from_buffers(texts.type, len(texts), [*texts.buffers()[:2], commas], offset=texts.offset)
-        lists = pc.split_pattern(texts, comma)
+        lists = pc.split_pattern(texts, ",")
         codes, items = _encoded(lists.values)
         by_row = pa.ListArray.from_arrays(lists.offsets, codes).take(pa.array(self.codes, mask=self.codes == MISSING))
         return pc.list_parent_indices(by_row).to_numpy(), Coded(by_row.flatten().to_numpy(), items)

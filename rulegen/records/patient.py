@@ -30,9 +30,8 @@ class PatientReader:
             if name in cells:
                 raise RulegenError("{name} is given twice. Give it once.", name=name)
             cells[name] = cell
-        for name, replacements in self.recipe.replacements.items():
-            if name in cells:
-                cells[name] = replacements.get(value_key(cell_text(cells[name])), cells[name])
+        # A blank can mean no, as in a tick column. None never does.
+        cells = {name: self._replaced(name, cell) for name, cell in cells.items() if cell is not None}
         values, remarks = [], self._derive(cells)
         for reader in self.readers:
             if reader.name not in cells:
@@ -58,8 +57,13 @@ class PatientReader:
                 raise RulegenError("{remark}", remark=remarks[-1])
             for name, column in zip(step.products, derived.columns, strict=True):
                 if name in step.sources or is_void(cell_text(cells.get(name))):
-                    cells[name] = column.cells[column.codes[0]] if isinstance(column, Coded) else column[0]
+                    cell = column.cells[column.codes[0]] if isinstance(column, Coded) else column[0]
+                    cells[name] = cell if name in step.sources else self._replaced(name, cell)
         return remarks
+
+    def _replaced(self, name: str, cell: object) -> object:
+        replacements = self.recipe.replacements.get(name)
+        return replacements.get(value_key(cell_text(cell)), cell) if replacements else cell
 
     def _refuse(self, typed: str) -> str:
         sources = [name for step in self.recipe.derivations for name in step.sources]

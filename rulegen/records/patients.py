@@ -31,7 +31,7 @@ def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection
         if sources and (derived := step.apply(sources)):
             remarks += derived.remarks
             for name, cells in zip(step.products, derived.columns, strict=True):
-                product = Column(name, cells)
+                product = Column(name, cells).replaced(None if name in sources else recipe.replacements.get(name))
                 found[name] = found[name].filled_from(product) if name in found.keys() - sources else product
     _check_columns(tested, found, [name for name in given if name not in spellings.values()])
     columns = []

@@ -8,7 +8,7 @@ from rulegen.language import Message
 from rulegen.records.bands import Bands
 from rulegen.records.cells import UNKNOWN, cell_number, cell_text, is_dash, is_mark, is_void, readings, value_key
 from rulegen.records.recipe import Recipe, Scale
-from rulegen.records.units import converted, family, is_plain_unit, quantity
+from rulegen.records.units import Quantity, converted, family, is_plain_unit, quantity, relatives
 from rulegen.schema import Attribute
 
 
@@ -64,19 +64,19 @@ class NumericReader:
 
     def takes(self, unit: str) -> bool:
         """Whether a number in this unit needs neither conversion nor remark."""
-        if self.scale.unit is None:
-            return not unit or is_plain_unit(unit)
-        return unit in ("", self.scale.unit)
+        return not unit or (unit == self.scale.unit and not self.scale.unit_is_assumed)
 
     def _parse(self, text: str) -> Reading:
         if is_void(text):
             return _NOT_KNOWN
-        written, unit, remark = quantity(text), self.scale.unit, None
+        written, remark = quantity(text), None
+        unit = self.scale.unit or (written and self._likeliest_unit(written))
         if written and unit and written.unit and family(written.unit) == family(unit):
             possible = {mark: float(converted(n, written.unit, unit)) for mark, n in written.readings.items()}
-            if self.scale.unit_is_assumed and written.unit != unit:
+            may_be_months = unit == "tahun" and self.scale.high <= 72
+            if (written.unit != unit or may_be_months) and (self.scale.unit_is_assumed or not self.scale.unit):
                 remark = Message("{name} is taken to have been in {unit} in training.", name=self.name, unit=unit)
-        elif written and self.takes(written.unit):
+        elif written and not written.unit:
             possible = written.readings
         elif written and unit:
             return _mistake(Message("{name} must be in {unit}, not '{value}'.", name=self.name, unit=unit, value=text))
@@ -93,6 +93,18 @@ class NumericReader:
                 other=max(possible.values(), key=abs),
             )
         )
+
+    def _likeliest_unit(self, written: Quantity) -> str | None:
+        """For cases that had none: the written one, unless only another brings the number into their range."""
+        low, high = self.scale.low, self.scale.high
+        fitting = [
+            unit
+            for unit in relatives(written.unit)
+            if any(low / 2 <= converted(n, written.unit, unit) <= high * 2 for n in written.readings.values())
+        ]
+        if len(fitting) == 1:
+            return fitting[0]
+        return written.unit if is_plain_unit(written.unit) else None
 
 
 class BandReader:

@@ -22,9 +22,11 @@ class Scale:
     unit_is_assumed: bool = False  # from the name and the range, as nothing stated it
 
     def is_far_from(self, numbers: Any) -> Any:
-        """Farther from the range than it is wide, as a slip of the finger or of the unit is. Takes arrays too."""
+        """Farther from the range than it is wide, or far smaller, as a slip of the finger or of the unit is."""
         width = self.high - self.low
-        return (numbers < self.low - width) | (numbers > self.high + width)
+        return (
+            (numbers < self.low - width) | (numbers > self.high + width) | ((self.low > 0) & (numbers < self.low / 50))
+        )
 
     def settle(self, readings: dict[str, float]) -> float | None:
         """Choose between the two readings of a number such as 150.000, if the training cases can."""

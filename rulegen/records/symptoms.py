@@ -34,7 +34,7 @@ _DENIAL = re.compile(r"(?:tidak ada|tidak|tdk|tanpa|no|without) (.+)|(.+) (?:dis
 def symptom_text(item: object) -> str:
     """An item without bullets, plus signs and durations; "" if it names no symptom that is present."""
     text = cell_text(item)
-    if is_void(text) or text.endswith(("(-)", " -")):
+    if is_void(text) or text.endswith(" -"):
         return ""
     text = _TRIMMINGS.sub("", _TRIMMINGS.sub("", text[:200]))
     return "" if _NOTHING.fullmatch(text.casefold()) else text

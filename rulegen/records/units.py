@@ -50,7 +50,7 @@ _UNITS = {
 _BY_SPELLING = {spelling: name for name, unit in _UNITS.items() for spelling in (name, *unit.spellings.split())}
 
 MEASURE = re.compile(
-    r"\s*(?P<number>[-+]?[\d.,]*\d(?:[.,]|[eE][-+]?\d{1,3})?)\s*"
+    r"\s*(?:(?:Rp\.?|IDR|\$)\s*)?(?P<number>[-+]?[\d.,]*\d(?:[.,]|[eE][-+]?\d{1,3})?)\s*"
     r"(?P<unit>(?:[^\W\d_]|[%°℃℉']|/(?!\s*\d)|(?<=\s)10\^)\S{0,15}(?:\s[^\s\d]{1,8}){0,2})?\s*"
 )
 _TERM = re.compile(r"(\d+(?:[.,]\d\d?)?) ?([^\W\d]+)\.?[-,; ]*(?:dan |and )?")
@@ -65,6 +65,8 @@ def quantity(text: str) -> Quantity | None:
     if len(text) > 80:
         return None
     text = text.replace("\N{MINUS SIGN}", "-")
+    if re.match(r"[1-9]\d{0,2}( \d{3})+(?!\d)", text):
+        text = re.sub(r"(?<=\d) (?=\d{3})", "", text)
     if duration := _duration(text):
         return duration
     match = MEASURE.fullmatch(text)
@@ -101,6 +103,10 @@ def is_plain_unit(unit: str) -> bool:
 def family(unit: str) -> str:
     """Units of one family convert to each other."""
     return _UNITS[unit].family if unit in _UNITS else unit
+
+
+def relatives(unit: str) -> list[str]:
+    return [other for other in _UNITS if family(other) == family(unit)]
 
 
 def converted(numbers: Any, unit: str, wanted: str) -> Any:

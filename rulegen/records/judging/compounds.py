@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulegen.language import Message
+from rulegen.records.cells import is_void
 from rulegen.records.choices import Choices
 from rulegen.records.columns import Column
 from rulegen.records.decisions import Ledger
@@ -20,7 +21,8 @@ from rulegen.records.recipe import Derivation
 from rulegen.records.symptoms import Symptoms
 from rulegen.records.units import family, is_plain_unit, quantity, unit_named
 
-_PRESSURE = words("tensi td tekanan darah blood pressure bp nibp sistole diastole")
+_PRESSURE = words("tensi td tekanan darah blood pressure bp nibp sistole diastole sistol sistolik systolic sys")
+_SIZES = words("bb berat weight tb pb tinggi height suhu lila")
 
 
 class Compounds:
@@ -29,15 +31,16 @@ class Compounds:
     def __init__(self, columns: dict[str, Column], target: str, rows: NDArray[np.intp], ledger: Ledger) -> None:
         self.columns, self.steps = dict(columns), list[Derivation]()
         self._rows, self._ledger = rows, ledger
-        self._taken = {name_key(target), *(name_key(name) for name in columns if columns[name].filled())}
+        self._raw = {name for name in columns if columns[name].filled()}
+        self._taken = set(map(name_key, [target, *self._raw]))
 
     @property
     def made(self) -> list[str]:
-        return [name for step in self.steps for name in step.products if name not in step.sources]
+        return [name for step in self.steps for name in step.products if name not in self._raw]
 
     def places(self, raw: list[str]) -> list[str]:
         """The raw columns, each followed by what was made of it."""
-        made = {step.sources[-1]: step.products for step in self.steps}
+        made = {step.sources[-1]: step.products for step in self.steps if step.products[0] not in self._raw}
         return [name for column in raw for name in (column, *made.get(column, ()))]
 
     def derive(self, choices: Choices, usable: set[str]) -> None:
@@ -49,10 +52,10 @@ class Compounds:
         def of_type(kind: str) -> list[Column]:
             return [c for name, c in self.columns.items() if name in usable and choices.types.get(name) == kind]
 
-        if age := find_age(self.columns, choices, self._ledger):
-            self._add(*age)
         for number, unit in _unit_pairs(free()):
             self._add(WithUnit([number.name, unit.name], [number.name]))
+        if age := find_age(self.columns, choices, self._ledger):
+            self._add(*age)
         for column in [*of_type("pressure"), *filter(_is_pressure, free())]:
             names = ["Systolic", "Diastolic"] if is_english(column.name) else ["Sistolik", "Diastolik"]
             self._add(Pressure([column.name], names))
@@ -67,12 +70,21 @@ class Compounds:
             self._add(step)
 
     def _add(self, step: Derivation, derived: Derived | None = None) -> None:
-        if not isinstance(step, WithUnit):
+        stated = self.columns.get(step.products[0]) if isinstance(step, Age) else None
+        fills_gaps = stated is not None and bool(stated.sample)
+        if not (isinstance(step, WithUnit) or fills_gaps):
             step = replace(step, products=[self._free_name(name, step.sources[0]) for name in step.products])
         sources = {name: self.columns[name] for name in step.sources}
         derived = derived or step.apply(sources)
         assert derived
         products = {name: Column(name, cells) for name, cells in zip(step.products, derived.columns, strict=True)}
+        if stated and fills_gaps:
+            self.columns[stated.name] = stated.filled_from(products[stated.name])
+            gaps = stated.spread(np.array(list(map(is_void, stated.texts))), True) & (products[stated.name].codes >= 0)
+            reason = Message("where it is blank, worked out from {names}", names=step.sources)
+            self._ledger.note(stated.name, step.kind, reason, np.count_nonzero(gaps), tell=True)
+            self.steps.append(step)
+            return
         self._note(step, sources, derived)
         # The products stand where the first source stood. Dates stay, to be left out or kept like any others.
         before, self.columns, replaced = self.columns, {}, Names(products)
@@ -109,11 +121,13 @@ class Compounds:
 
 
 def _is_pressure(column: Column) -> bool:
-    """Not a visual acuity such as 6/6 or 20/40."""
+    """Not a visual acuity such as 20/40, nor two measurements under a header such as `TB/BB`."""
     if column.stores_numbers or not any("/" in text for text in column.sample):
         return False
     share = column.share(lambda text: (pair := pressure(text)) and pair[0] >= 60 and "/" in text)
-    return share >= (0.3 if has_word(column.name, _PRESSURE) else 0.8)
+    if has_word(column.name, _PRESSURE):
+        return share >= 0.3
+    return share >= 0.8 and "/" not in column.name and not has_word(column.name, _SIZES | words("nadi rr visus"))
 
 
 def _unit_pairs(columns: list[Column]) -> Iterator[tuple[Column, Column]]:
@@ -125,7 +139,12 @@ def _unit_pairs(columns: list[Column]) -> Iterator[tuple[Column, Column]]:
             fits = unit.share(lambda text: is_plain_unit(unit_named(text)) and not text[0].isdigit())
         else:
             fits = follows_age and unit.share(lambda text: len(text) > 1 and family(unit_named(text)) == "time")
-        own = "".join(word for word in said if word not in UNITS)
-        named = (c for c in columns if c is not unit and own and "".join(name_words(c.name)).startswith(own))
-        if fits >= 0.9 and (number := next(named, before)) is not None and number.share(quantity) > 0.5:
+        if fits < 0.9:
+            continue
+        own = "umur" if said == ["sttsumur"] else "".join(word for word in said if word not in UNITS)
+        owners = [c for c in columns if c is not unit and own and "".join(name_words(c.name)).startswith(own)]
+        is_time = unit.share(lambda text: family(unit_named(text)) == "time") >= 0.9
+        owners += [before] if before and not (is_time and has_word(before.name, _SIZES)) else []
+        owners += [column for column in columns if is_time and is_age(column.name)]
+        if number := next((column for column in owners if column.share(quantity) > 0.5), None):
             yield number, unit

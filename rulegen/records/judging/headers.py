@@ -13,8 +13,13 @@ UNITS = words("satuan unit units uom sttsumur stts")
 NUMBER = "id|no|nomor|nomer|nr|num|number|kode|kd|code|key"
 
 _DIAGNOSIS = words("diagnosis diagnosa diagnose diagnoses dx icd icdx penyakit disease")
-_OF_THE_PATIENT = words("pasien patient anak balita bayi responden penderita s saat at in dalam daftar ukur periksa")
+_OF_THE_PATIENT = words(
+    "pasien patient anak balita bayi responden penderita bumil lansia peserta klien siswa s saat at in dalam daftar "
+    "ukur periksa"
+)
 _BIRTH = words("lahir lhr kelahiran birth born dob ttl tgllahir birthdate birthday")
+_AROUND_BIRTH = "|".join(sorted(TIMES | _OF_THE_PATIENT | words("of tempat dan dd mm yy hh bb tt")))
+_OWN_BIRTH = re.compile(f"({_AROUND_BIRTH})*({'|'.join(sorted(_BIRTH))})({_AROUND_BIRTH})*")
 _VISIT_KEY = re.compile(
     f"({NUMBER})?(rawat|reg|registrasi|kunjungan|visit|kasus|case|encounter|konsultasi|pendaftaran)({NUMBER})?"
 )
@@ -28,15 +33,21 @@ def is_age(name: str) -> bool:
 
 def is_birth(name: str) -> bool:
     """The patient's own birth date: not `Berat Lahir` or `Tgl Lahir Ibu`."""
-    return has_word(name, _BIRTH) and set(name_words(name)) <= _BIRTH | TIMES | _OF_THE_PATIENT | words("of tempat dan")
+    return bool(_OWN_BIRTH.fullmatch("".join(name_words(name))[:60]))
 
 
 def is_any_birth(name: str) -> bool:
-    return has_word(name, _BIRTH)
+    return has_word(name, _BIRTH) or is_birth(name)
 
 
 def is_diagnosis(name: str) -> bool:
     return has_word(name, _DIAGNOSIS) and not has_word(name, HISTORY)
+
+
+def restates_diagnosis(name: str) -> bool:
+    """`Kode Penyakit` does, but `Lama Penyakit` and `Penyakit Jantung` are findings."""
+    rest = set(name_words(name)) - words(f"nama nm name jenis kelompok kategori group {NUMBER.replace('|', ' ')}")
+    return is_diagnosis(name) and (len(rest) == 1 or has_word(name, _DIAGNOSIS - {"penyakit", "disease"}))
 
 
 def is_visit_key(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Columns that identify someone, or hold dates or prose. Each is judged by its name and its values together."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
 
 import numpy as np
@@ -8,19 +9,22 @@ import numpy as np
 from rulegen.records.columns import Column
 from rulegen.records.dates import date_readings
 from rulegen.records.judging.headers import COMPLAINTS, NUMBER, TIMES, is_age, is_birth
+from rulegen.records.judging.vocabulary import word_of, yes_no
 from rulegen.records.names import has_word, name_words, words
 from rulegen.schema import Floats
 
 _PERSONAL = words(
     "nik nip nisn ktp pid mrn ssn paspor passport alamat almt address addr email telepon telpon telp tlp telephone "
-    "phone handphone ponsel whatsapp surname firstname lastname fullname uuid guid npwp alamatpj namakeluarga"
+    "phone handphone ponsel whatsapp surname firstname lastname fullname uuid guid npwp nis npm noka patid rekmed "
+    "identifier alamatpj namakeluarga"
 )
 # A name is a person's, unless the header says that it is a thing's.
 _NAME = words("nama name nm")
 _THINGS = COMPLAINTS | words(
     "penyakit diagnosa diagnosis obat vaksin tes test pemeriksaan tindakan poli ruang pekerjaan gigi tooth concept "
     "suku desa kelurahan kecamatan kabupaten kota provinsi daerah wilayah puskesmas klinik disease kel kec kab prop "
-    "dusun posyandu drug vaccine occupation region district city village province state country hospital atribut"
+    "dusun kampung nagari gampong posyandu drug vaccine occupation region district city village province state "
+    "country hospital atribut"
 )
 _PEOPLE = words(
     "pasien patient penderita responden klien peserta kk kepala keluarga ibu ayah kandung suami istri orang tua ortu "
@@ -28,29 +32,41 @@ _PEOPLE = words(
     "petugas pemeriksa kader perujuk"
 )
 _NUMBERED = (
-    "pasien|patient|rm|mr|rekam|rkm|medis|medik|medrec|(medical)?record|rawat|reg|registrasi|"
+    "pasien|patient|rm|mr|rekam|rkm|medis|medik|medrec|rekmed|(medical)?record|rawat|reg|registrasi|"
     "register|kartu|cm|bpjs|jkn|kis|sep|peserta|kk|kasus|case|kunjungan|visit|urut|antrian|antrean|row|baris|"
     "responden|sampel|sample|subjek|subject|serial|identitas|asuransi|encounter"
 )
 # These match a header with everything but its letters removed.
 _NUMBER_OF_SOMEONE = re.compile(
     f"({NUMBER})({_NUMBERED}|hp|wa|ktp|tele?p(on)?)+|({_NUMBERED})+({NUMBER})+|[en]?rm|nim|no|nomor|"
-    "(nama|alamat)(pasien|lengkap)|rtrw|kodepos|zip(code)?|post(al)?code"
+    f"(nama|alamat)(lengkap|{'|'.join(sorted(_PEOPLE))})+|patientnbr|rtrw|kodepos|zip(code)?|post(al)?code"
 )
 _BARE_NUMBERING = re.compile(f"({NUMBER}|{_NUMBERED}|#|index|indeks|unnamed|kolom|data|ke|rt|rw)+")
 
 ID_NUMBER = re.compile(
-    r"(?<![\d.,])(\d{13}|\d{16}|(\+?62|0)[ -]?8\d\d([ .-]?\d){6,9}|8\d{9,11}|\(?0\d{2,3}[)-] ?\d{3,4}-?\d{3,4})(?!\d)"
+    r"(?<![\d.,])(\d{13}|\d{16}|(\d{4}[ .-]){3}\d{4}|\d[.,]\d+E\+1[25]"
+    r"|(\+?62|0)[ -]?8\d\d([ .-]?\d){6,9}|8\d{9,11}|\(?0\d{2,3}[)-] ?\d{3,4}-?\d{3,4})(?!\d)"
     r"|[\w.+-]{1,64}@\w[\w-]*\.\w+|\b[0-9a-f]{8}(-?[0-9a-f]{4}){6}\b"
 )
-_ADDRESS = re.compile(r"^(jl|jln|gg|perum|komp|kp)\b[. ]|\b(jalan\b.*\bno|rt)\b[. ]*\d", re.IGNORECASE)
-_TITLED = re.compile(r"^(tn|ny|nn|an|by|sdri?|dr|drg|bpk|hj|mr|mrs|ms)(\. ?| )[a-z]|\b(binti?|a\.?md|s\.kep)\b", re.I)
+_ADDRESS = re.compile(
+    r"^(jl|jln|gg|perum|komp|kp)\b[. ]"
+    r"|^jalan (?!kaki|napas|nafas)\D+ \d+[a-z]?(,|$)|\b(jalan\b.*\bno|rt)[. ]*\d",
+    re.IGNORECASE,
+)
+_TITLED = re.compile(
+    r"^((tn|ny|nn|sdri?|drg?|bpk|hj|mrs?)(\. ?| )|(an|by|ms)\. ?)[a-z]|\b(binti?|a\.?md|s\.kep)\b", re.I
+)
 # Common parts of Indonesian names, for a column whose header says nothing.
 _NAME_PARTS = words(
     "abdul adi agung agus ahmad aini aisyah ali aminah andi ani arif asep ayu bambang budi citra dedi desi dewi dian "
     "dwi eka eko endang fajar fitri gede hadi hasan hendra hidayat ika ilham indah indra intan iwan joko kadek ketut "
     "lestari lina made maria maya muhamad muhammad nur nurul nyoman putra putri putu rahayu rahmat ratna rina rini "
-    "rizki rizky rudi santoso saputra sari setiawan siti slamet sri susanti tri wahyu wati wayan wulan yanti yuli yusuf"
+    "rizki rizky rudi santoso saputra sari setiawan siti slamet sri susanti tri wahyu wati wayan wulan yanti yuli "
+    "yusuf"
+)
+_KINDS_OF_PEOPLE = words(
+    "baru lama umum bpjs non pbi jkn asuransi rawat jalan inap rujukan dewasa anak bayi balita remaja lansia gigi ada "
+    "spesialis tidak ya sendiri ayah ibu suami istri keluarga bekerja hamil sehat sakit meninggal hidup new old none"
 )
 _NAME_OR_CODE = re.compile(r"[^\W\d][^\d\s]* \D+|\D+\d{5,}")
 _MANY = 20
@@ -64,13 +80,27 @@ def text_reason(column: Column) -> str | None:
         return "identifier"
     if is_dates(column):
         return "date"
-    if sample and _is_named_as_identifier(name, distinct, known):
+    is_plainly = _PERSONAL.issuperset(set(name_words(name)) - {"no", "nomor"} or [""])
+    if sample and (
+        _is_named_as_identifier(name, distinct, known) or (is_plainly and not yes_no(Counter(map(word_of, sample))))
+    ):
         return "identifier"
-    if has_word(name, _THINGS) or _mostly(re.compile(r"[\d<>]").match, sample):
+    if _is_thing(name) or _mostly(re.compile(r"[\d<>]").match, sample):
         return None
     named = sum(not _NAME_PARTS.isdisjoint(text.casefold().split()) for text in sample)
-    is_people = _PEOPLE.issuperset(name_words(name) or [""]) and distinct >= _MANY / 2
+    are_kinds = distinct <= 2 or _mostly(lambda text: not _KINDS_OF_PEOPLE.isdisjoint(text.casefold().split()), sample)
+    is_people = _PEOPLE.issuperset(name_words(name) or [""]) and not are_kinds
     return "identifier" if is_people or named >= max(3, len(sample) / 4) else None
+
+
+def is_personal(text: str) -> bool:
+    text = text[:200]
+    return len(text) > 4 and bool(ID_NUMBER.search(text) or _ADDRESS.search(text) or _TITLED.search(text))
+
+
+def may_be_personal(text: str) -> bool:
+    """For a cell that is out of place, and so could be anything."""
+    return is_personal(text) or not _NAME_PARTS.isdisjoint(text.casefold().split()) or (" " in text and text.istitle())
 
 
 def is_dates(column: Column) -> bool:
@@ -88,7 +118,7 @@ def is_prose(column: Column, distinct: int) -> bool:
     sample, known = column.sample, int(column.counts.sum())
     if _mostly(lambda text: text.count(" ") >= 5, sample) and (distinct >= _MANY or distinct > known / 2):
         return True
-    like_names = _mostly(_NAME_OR_CODE.fullmatch, sample) and not has_word(column.name, _THINGS)
+    like_names = _mostly(_NAME_OR_CODE.fullmatch, sample) and not _is_thing(column.name)
     return distinct >= _MANY and (distinct > known / 2 or like_names)
 
 
@@ -98,6 +128,8 @@ def numeric_reason(name: str, numbers: Floats, low: float, high: float, first_of
     if low >= 2200 and high >= 10_000 and (has_word(name, TIMES) or is_birth(name)):
         return "date"  # 19580103, or days or seconds since an epoch
     counts_rows = low in (0, 1, 2) and _MANY <= rows <= high - low + 1 <= first_of
+    if high < 1000 and has_word(name, _PERSONAL) and not (_PERSONAL | {"no", "nomor"}).issuperset(name_words(name)):
+        return None  # `Phone Usage`
     if not (counts_rows or high >= 8e9 or _is_named_as_identifier(name, rows, rows)):
         return None  # Most columns end here, without being sorted.
     known = numbers[~np.isnan(numbers)]
@@ -122,6 +154,12 @@ def stray_identifiers(numbers: Floats, high: float) -> Floats | None:
     return strays if are_few and all(_is_long_number(f"{number:.0f}") for number in np.unique(strays)) else None
 
 
+def _is_thing(name: str) -> bool:
+    """`Nama Desa` is, and `Nama Bidan Desa` is not."""
+    first = next((word for word in name_words(name) if word in _THINGS | _PEOPLE), None)
+    return has_word(name, _THINGS) and (first in _THINGS or not has_word(name, _NAME))
+
+
 def _is_long_number(digits: str) -> object:
     return ID_NUMBER.fullmatch(digits)
 
@@ -129,7 +167,7 @@ def _is_long_number(digits: str) -> object:
 def _is_named_as_identifier(name: str, distinct: int, known: int) -> bool:
     """The vaguer the header, the more the values must differ."""
     said = name_words(name) or [""]
-    letters, is_thing = "".join(said)[:40], has_word(name, _THINGS)
+    letters, is_thing = "".join(said)[:40], _is_thing(name)
     if "id" in (said[0], said[-1]) or (has_word(name, _NAME) and not is_thing):
         return True
     if distinct <= 2 and known > 2 * distinct:
@@ -137,6 +175,8 @@ def _is_named_as_identifier(name: str, distinct: int, known: int) -> bool:
     if has_word(name, _PERSONAL) or _NUMBER_OF_SOMEONE.fullmatch(letters):
         return True
     if _BARE_NUMBERING.fullmatch(letters):
+        if said[-1] == "ke":
+            return distinct == known  # `Kunjungan Ke` counts one patient's visits.
         return distinct > known / 2 or distinct >= _MANY
     if said[0] in ("no", "nomor", "nomer") and not is_thing:
         return "of" not in said and distinct >= _MANY

@@ -8,20 +8,21 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rulegen.records.columns import Column
-from rulegen.records.judging.headers import HISTORY, is_diagnosis
+from rulegen.records.judging.headers import HISTORY, is_diagnosis, restates_diagnosis
 from rulegen.records.judging.lists import is_list
 from rulegen.records.judging.values import is_yes_no
 from rulegen.records.names import has_word, name_words, words
 from rulegen.schema import MISSING, Attribute
 
 _THERAPY = words(
-    "terapi therapy resep prescription prescribed pengobatan treatment tindakan tatalaksana penatalaksanaan "
-    "penanganan solusi saran anjuran edukasi rtl"
+    "terapi therapi theraphy teraphy tx therapy resep prescription prescribed pengobatan treatment tindakan "
+    "tatalaksana penatalaksanaan penanganan solusi saran anjuran edukasi rtl"
 )
 _AFTERWARDS = re.compile(
     r"\b(tata laksana|tindak lanjut|lama (rawat|dirawat|inap)|length of stay|(status|stts|cara|keadaan|kondisi) "
     r"(pulang|keluar)|discharge (status|disposition)|biaya|tarif|obat (yang )?diberikan|pemberian obat)\b"
 )
+_BEFORE = words("alergi allergy kepatuhan patuh adherence compliance")
 _MEDICINE = words("obat medicine medicines medication medications drug drugs dosis dose rujukan")
 _ICD = re.compile(r"[A-Z]\d\d(\.?\d{1,2})?\b", re.IGNORECASE)
 _MANY_CASES = 40
@@ -36,19 +37,25 @@ class Leaks:
     def by_name(self, column: Column) -> str | None:
         """A therapy may honestly predict an outcome, but not the diagnosis that it was given for."""
         name, said = column.name, name_words(column.name)
-        if not self._is_diagnosis or has_word(name, HISTORY) or has_word(name, words("alergi allergy")):
+        if not self._is_diagnosis or has_word(name, HISTORY) or has_word(name, _BEFORE):
             return None
         # A yes/no column such as `I131_treatment` is a finding.
         is_therapy = has_word(name, _THERAPY) and (
             said[0] in _THERAPY or (len(column.sample) > 2 and not is_yes_no(column))
         )
         is_prescription = has_word(name, _MEDICINE) and is_list(column)
-        return "after" if is_therapy or is_prescription or _AFTERWARDS.search(" ".join(said)) else None
+        return (
+            "after"
+            if is_therapy or is_prescription or name.casefold().startswith("th/") or _AFTERWARDS.search(" ".join(said))
+            else None
+        )
 
     def by_values(self, attribute: Attribute, column: NDArray[Any]) -> str | None:
         name, values = attribute.name, attribute.values
-        is_code = is_diagnosis(name) or bool(values and all(map(_ICD.match, values)) and not has_word(name, HISTORY))
-        is_medicine = has_word(name, _MEDICINE | _THERAPY) and not has_word(name, HISTORY)
+        is_code = restates_diagnosis(name) or bool(
+            values and all(map(_ICD.match, values)) and not has_word(name, HISTORY)
+        )
+        is_medicine = has_word(name, _MEDICINE | _THERAPY) and not has_word(name, HISTORY | _BEFORE)
         distinct = len(values or ()) or len(pd.unique(column[:1000][~np.isnan(column[:1000])]))
         if not (is_code or (is_medicine and values) or 3 <= distinct <= self._classes):
             return None
@@ -58,7 +65,11 @@ class Leaks:
             return None  # A measurement that differs in most rows determines anything.
         tells, is_told = _determines(codes, labels), _determines(labels.astype(np.int64), codes)
         is_repeated = len(codes) >= 2 * distinct
-        if is_code and (is_repeated or is_diagnosis(name)) and (tells >= 0.85 or (is_told >= 0.95 and distinct > 2)):
+        if (
+            is_code
+            and (is_repeated or restates_diagnosis(name))
+            and (tells >= 0.85 or (is_told >= 0.95 and distinct > 2))
+        ):
             return "leak"
         if min(tells, is_told) >= 0.99 and distinct >= 3 and len(codes) >= max(_MANY_CASES, 3 * distinct):
             return "leak"

@@ -10,7 +10,7 @@ import numpy as np
 from rulegen.records.coded import split_items
 from rulegen.records.columns import Column
 from rulegen.records.judging.headers import COMPLAINTS, HISTORY, is_diagnosis
-from rulegen.records.judging.identifiers import ID_NUMBER
+from rulegen.records.judging.identifiers import is_personal
 from rulegen.records.judging.values import is_yes_no
 from rulegen.records.names import has_word, name_key, words
 from rulegen.records.symptoms import Symptoms, parts_of, symptom_key, symptom_text
@@ -21,8 +21,13 @@ MOST_SYMPTOMS = 1_000
 
 _SLOTTED = COMPLAINTS | HISTORY - {"on"} | words("alergi")
 _GRADES = words(
-    "ringan sedang berat rendah tinggi normal abnormal kadang sering jarang selalu pernah positif negatif "
-    "mild moderate severe low medium high sometimes often rarely always never positive negative"
+    "ringan sedang berat rendah tinggi normal abnormal kadang sering jarang selalu pernah positif negatif mild "
+    "moderate severe low medium high sometimes often rarely always never positive negative"
+)
+_SLOT_NUMBER = re.compile(
+    r"[ _(.-]*(ke[ -]?)?\d+\)?$"
+    r"|[ _-]([a-z]|[ivx]+|pertama|ke(dua|tiga|empat|lima|enam|tujuh)|utama|tambahan|lain(nya)?)$",
+    re.IGNORECASE,
 )
 _LONGEST = 6  # words in a symptom's name
 _FEW_ROWS = 40
@@ -33,6 +38,8 @@ def is_list(column: Column) -> bool:
     if column.stores_numbers or is_diagnosis(column.name):
         return False
     says_so = has_word(column.name, COMPLAINTS)
+    if _lists_codes(column):
+        return True
     if not says_so and sum(len(split_items(text)) > 1 for text in column.sample) < max(len(column.sample) / 4, 1):
         return False
     lists = {text: {symptom_key(symptom_text(item)) for item in split_items(text)} - {""} for text in column.sample}
@@ -40,7 +47,7 @@ def is_list(column: Column) -> bool:
     if says_so and any(parts_of(item, cells) for item in cells):
         return True
     if says_so:
-        return any(len(items & cells.keys()) > 1 and re.search("[,;|]", text) for text, items in lists.items()) or any(
+        return any(len(items & cells.keys()) > 1 and re.search("[,;|(]", text) for text, items in lists.items()) or any(
             count > 1 for count in cells.values()
         )
     recurring = sum(count > 1 for count in cells.values())
@@ -50,11 +57,9 @@ def is_list(column: Column) -> bool:
 def slot_groups(columns: Iterable[Column]) -> list[list[Column]]:
     groups: defaultdict[str, list[Column]] = defaultdict(list)
     for column in columns:
-        numbered = re.fullmatch(
-            r"(\D+?)[ _(.-]*\d+\)?|(\D+?)(?:[ _](?:utama|tambahan|lain|lainnya))?", column.name, re.I
-        )
-        if numbered and has_word(column.name, _SLOTTED) and (not column.filled() or _holds_names(column)):
-            groups[name_key(numbered[1] or numbered[2])].append(column)
+        stem = _SLOT_NUMBER.sub("", column.name)
+        if (has_word(stem, _SLOTTED) or stem in ("G", "g")) and (not column.filled() or _holds_names(column)):
+            groups[name_key(stem)].append(column)
     return [group for group in groups.values() if len(group) > 1 and _are_slots(group)]
 
 
@@ -71,8 +76,9 @@ def find_symptoms(sources: Sequence[Column], merges: Mapping[str, str], is_asked
     for key in sorted(spellings, key=len, reverse=True):
         if (parts := parts_of(key, spellings)) is not None:
             mentions.update(dict.fromkeys(parts, mentions.pop(key)))
-    fewest = 1 if is_asked_for or len(sources) > 1 or len(sources[0]) < _FEW_ROWS else 2
-    names = [key for key, count in mentions.most_common() if count >= fewest and _is_name(key)]
+    are_codes = _lists_codes(sources[0])
+    fewest = 1 if is_asked_for or len(sources[0]) < _FEW_ROWS else 2
+    names = [key for key, count in mentions.most_common() if count >= fewest and (are_codes or _is_name(key))]
     keys = sorted(names[:MOST_SYMPTOMS])
     recurring = sum(mentions[key] for key in keys if mentions[key] > 1 or len(key.split()) <= 3)
     if not keys or not (is_asked_for or recurring >= 0.6 * mentions.total()):
@@ -80,15 +86,19 @@ def find_symptoms(sources: Sequence[Column], merges: Mapping[str, str], is_asked
     places = {key: place for place, key in enumerate(keys)}
     places |= {symptom_key(old): places[key] for old, new in merges.items() if (key := symptom_key(new)) in places}
     commonest = [max(sorted(spellings[key]), key=spellings[key].__getitem__) for key in keys]
+    commonest = [f"{sources[0].name} {name}" for name in commonest] if are_codes else commonest
     return Symptoms([column.name for column in sources], commonest, places)
 
 
+def _lists_codes(column: Column) -> bool:
+    """Under a plain `Gejala`, `1,2` names two symptoms."""
+    is_plain = re.fullmatch(f"(kode|kd|id|no)?({'|'.join(COMPLAINTS)})", name_key(column.name))
+    codes = re.compile(r"[1-9]\d{0,2}( ?[,;] ?[1-9]\d{0,2})*")
+    return bool(is_plain) and column.share(codes.fullmatch) == 1 and not all(map(str.isdigit, column.sample))
+
+
 def _is_name(key: str) -> bool:
-    return (
-        len(key.split()) <= _LONGEST
-        and bool(re.search(r"[^\W\d]", key))
-        and not (quantity(key) or ID_NUMBER.search(key))
-    )
+    return len(key.split()) <= _LONGEST and bool(re.search(r"[^\W\d]", key)) and not (quantity(key) or is_personal(key))
 
 
 def _holds_names(column: Column) -> bool:

@@ -14,6 +14,7 @@ from rulegen.records.cells import cell_text, is_dash
 from rulegen.records.columns import Column
 from rulegen.records.decisions import Ledger
 from rulegen.records.judging.headers import is_age
+from rulegen.records.judging.identifiers import may_be_personal
 from rulegen.records.judging.values import MISSING_MARKS
 from rulegen.records.names import has_word, words
 from rulegen.records.quantities import FRACTION, WHOLE
@@ -22,6 +23,7 @@ from rulegen.schema import Floats
 
 _MOST_JUNK = 0.1
 _FEWEST_MEASURES = 10
+_WHOLE_UNITS = ("g", "/µL")  # No clinic measures thousandths of these.
 
 
 class Measure(NamedTuple):
@@ -39,7 +41,7 @@ def is_measure(column: Column) -> bool:
     numbers = [text for text in column.sample if quantity(text)]
     lengths = set(map(len, numbers))
     is_code = any(re.fullmatch(r"0\d+", text) for text in numbers) and (len(lengths) == 1 or min(lengths) > 8)
-    is_grade = any(text.startswith("+") for text in numbers) and any(map(is_dash, _texts(column, cells.is_void)))
+    is_grade = all(re.fullmatch(r"\+\d", text) for text in numbers) and any(map(is_dash, column.texts))
     if is_code or is_grade or counts[junk].sum() > counts[usable].sum():
         return False
     classes = Counter({text: count for text, count in _texts(column, junk).items() if re.search(r"\d", text)})
@@ -94,7 +96,10 @@ def note_junk(ledger: Ledger, name: str, rows: NDArray[Any], texts: Counter[str]
         count=len(rows),
         rows=abridged(rows[:20] + 1),
     )
-    ledger.note(name, "junk", reason, texts if texts and texts.total() == len(rows) else len(rows), tell=True)
+    shown = Counter[str]()
+    for text, count in (texts or {}).items():
+        shown["..." if may_be_personal(text) else text] += count
+    ledger.note(name, "junk", reason, shown if shown.total() == len(rows) else len(rows), tell=True)
 
 
 def usual_unit(name: str, low: float, high: float) -> str | None:
@@ -149,7 +154,9 @@ def _settle(
     count = column.counts[ambiguous].sum()
     if alike.any():
         ratio = np.median(fractions[alike]) / np.median(fractions[ambiguous])
-        is_round = (fractions[ambiguous] % 1 == 0).any()  # Nobody writes 150.000 for 150 beside a bare 900.
+        is_round = (
+            ratio > 3 and (fractions[ambiguous] % 1 == 0).any()
+        )  # Nobody writes 150.000 for 150 beside a bare 900.
         if ratio > 50 or is_round or ratio < 20:
             how = WHOLE if ratio > 50 or is_round else FRACTION
             reason = Message("a mark before three digits groups thousands, as the other cells show")
@@ -158,6 +165,9 @@ def _settle(
             if how == WHOLE or not others:
                 ledger.note(name, "decimal", reason, count, tell=True)
                 return how
+    if unit_in_header(name) in _WHOLE_UNITS or cells.where_unit(_WHOLE_UNITS.__contains__)[ambiguous].all():
+        ledger.note(name, "decimal", Message("a mark before three digits groups thousands, as the unit shows"), count)
+        return WHOLE
     if others is None:
         raise RulegenError(
             "In {name}, '{value}' can be a whole number or a fraction. "
@@ -177,6 +187,10 @@ def _common_unit(column: Column, numbers: Floats, written: Counter[str]) -> str:
     name, cells, ((commonest, _),) = column.name, column.quantities, written.most_common(1)
     is_bare = (cells.unit == 0) & ~np.isnan(numbers)
     if is_age(name) and family(commonest) == "time":
+        if "tahun" in written and column.counts[is_bare].sum() >= 2 * _FEWEST_MEASURES:
+            bare, oldest = numbers[is_bare], numbers[cells.unit == cells.units["tahun"]].max()
+            if oldest < 6 and bare.min() <= 12 < np.median(bare) and bare.max() <= 60:  # Toddlers, in months?
+                _ask_for_unit(name, "tahun")
         return "tahun" if "tahun" in written or column.counts[is_bare].sum() >= written.total() else commonest
     if not is_bare.any() or not is_known(commonest):
         return commonest
@@ -186,13 +200,17 @@ def _common_unit(column: Column, numbers: Floats, written: Counter[str]) -> str:
         return usual
     are_exceptions = column.counts[is_bare].sum() > written.total()
     if commonest in ("minggu", "bulan") and are_exceptions and not theirs.min() <= np.median(bare) <= theirs.max():
-        raise RulegenError(
-            "Some numbers in {name} are in {unit}, and most have no unit. Name theirs with --units {name}=UNIT.",
-            name=name,
-            unit=commonest,
-        )
+        _ask_for_unit(name, commonest)
     candidates = [*written, "/µL"] if family(commonest) == "count" else list(written)
     middle = float(np.median(theirs))
     return min(
         candidates, key=lambda unit: abs(np.log1p(abs(converted(middle, commonest, unit))) - np.log1p(np.median(bare)))
+    )
+
+
+def _ask_for_unit(name: str, written: str) -> None:
+    raise RulegenError(
+        "Some numbers in {name} are in {unit}, and most have no unit. Name theirs with --units {name}=UNIT.",
+        name=name,
+        unit=written,
     )

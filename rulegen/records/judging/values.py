@@ -12,7 +12,7 @@ from rulegen.records.cells import UNKNOWN, is_dash, is_mark, value_key
 from rulegen.records.columns import Column
 from rulegen.records.decisions import Ledger
 from rulegen.records.judging.headers import HISTORY
-from rulegen.records.judging.identifiers import ID_NUMBER
+from rulegen.records.judging.identifiers import ID_NUMBER, is_personal
 from rulegen.records.judging.vocabulary import TICKS, Sides, is_tick, no_for, sides_of, tick_sides, word_of, yes_no
 from rulegen.records.names import has_word, words
 from rulegen.schema import MISSING
@@ -63,7 +63,12 @@ def read_values(column: Column, ledger: Ledger, kind: str | None = None, is_kept
     for text, count in spellings.items():
         if is_mark(text) or (is_dash(text) and not keeps_dash):
             marks[text] = count
-        elif not is_kept and len(text) > 6 and ID_NUMBER.search(text[:200]):
+        elif (
+            not is_kept
+            and kind != "diagnosis"
+            and is_personal(text)
+            and (count < len(column) / 10 or ID_NUMBER.search(text[:200]))
+        ):
             strays += count
         else:
             groups[sides.get(word_of(text), value_key(text)) if sides else value_key(text)][text] = count
@@ -92,7 +97,13 @@ def read_values(column: Column, ledger: Ledger, kind: str | None = None, is_kept
 
 
 def note_strays(ledger: Ledger, name: str, count: int) -> None:
-    ledger.note(name, "identifier", Message("ID or phone numbers among the values count as missing"), count, tell=True)
+    ledger.note(
+        name,
+        "identifier",
+        Message("what looks like a name, an address or an ID number counts as missing"),
+        count,
+        tell=True,
+    )
 
 
 def _spellings(column: Column) -> Counter[str]:

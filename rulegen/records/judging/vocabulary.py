@@ -18,7 +18,7 @@ _FEMALE = words("pr prp perempuan wanita w cewek f female woman")
 _POSITIVE = words("positif positive pos + (+)") | {"positif (+)"}
 _NEGATIVE = words("negatif negative neg (-)") | {"negatif (-)"}
 _SEX = words("kelamin jk sex gender jeniskelamin jenkel kel")
-_NO_FOR = {"1": "0", "yes": "No", "true": "False", "ada": "Tidak Ada", "present": "Absent"}
+_NO_FOR = {"1": "0", "+": "-", "yes": "No", "true": "False", "ada": "Tidak Ada", "present": "Absent"}
 
 
 def word_of(text: str) -> str:
@@ -48,11 +48,11 @@ def yes_no(counts: Mapping[str, int]) -> Sides | None:
 
 def is_tick(counts: Mapping[str, int]) -> bool:
     seen = {word for word in counts if not is_dash(word)}
-    return bool(seen) and seen <= _YES | TICKS and not yes_no(counts)
+    return set(counts) == {"+"} or (bool(seen) and seen <= _YES | TICKS and not yes_no(counts))
 
 
 def tick_sides() -> Sides:
-    return _sides(_YES | TICKS, _NO | {"t"})
+    return _sides(_YES | TICKS | {"+"}, _NO | {"t"})
 
 
 def no_for(yes: str) -> str:
