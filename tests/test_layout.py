@@ -60,7 +60,6 @@ SURROUNDED = {
     "sums without a label": [*TABLE, ["", "", sum(row[2] for row in RECORDS)]],
     "numbered total": [*TABLE, [13, "Total", 400]],
     "header twice": [HEADER, *TABLE],
-    "unknown units": [HEADER, ["", "", "yr"], *RECORDS],
     "subtotals": [HEADER, *RECORDS[:5], ["Sub total", "", 150], *RECORDS[5:], ["Grand Total", "", 400]],
     "months": [HEADER, ["Januari"], *RECORDS[:5], ["Februari"], *RECORDS[5:]],
     "footnotes": [*TABLE, ["*) umur dalam tahun"], ["Sumber: register"]],
@@ -69,8 +68,7 @@ SURROUNDED = {
     "signatures": [*TABLE, *SIGNATURE],
     "column numbers": [HEADER, [1, 2, 3, 4, 5, 6], *RECORDS],
     "column numbers in brackets": [HEADER, [f"({n})" for n in range(1, 7)], *RECORDS],
-    "units": [HEADER, ["", "", "tahun"], *RECORDS],
-    "units and choices": [HEADER, ["-", "-", "(th)", "Ya/Tidak", "Ya/Tidak", "-"], [1, 2, 3, 4, 5, 6], *RECORDS],
+    "choices": [HEADER, ["-", "-", "(0-99)", "Ya/Tidak", "Ya/Tidak", "(DBD/Flu)"], [1, 2, 3, 4, 5, 6], *RECORDS],
     "legend beside": beside(TABLE, LEGEND),
     "legend beside, lower": beside(TABLE, LEGEND, 4),
     "legend beside the titles": beside([*TITLES, *TABLE], LEGEND, 2),
@@ -91,9 +89,29 @@ def test_only_the_records_are_read(form, write):
 def test_the_notice_gives_places_and_no_contents(caplog):
     found(SURROUNDED["everything"])
     assert caplog.messages == [
-        "Skipped 3 rows above the header (row 1-3); 1 row of units or column numbers (row 6); "
+        "Skipped 3 rows above the header (row 1-3); 1 row of choices or column numbers (row 6); "
         "1 row of totals (row 19); 3 rows of notes (row 21-22, 24); a side table (column H-I)."
     ]
+
+
+@pytest.mark.parametrize("write", GRIDS)
+@pytest.mark.parametrize(
+    ("subheads", "name"),
+    [
+        ([["", "", "(bulan)"]], "Umur (bulan)"),
+        ([["", "", "tahun"]], "Umur (tahun)"),
+        ([["", "", "yr"]], "Umur (yr)"),
+        ([["-", "-", "[th]", "Ya/Tidak", "Ya/Tidak", "-"], [1, 2, 3, 4, 5, 6]], "Umur (th)"),
+    ],
+)
+def test_a_unit_under_the_header_joins_its_name(subheads, name, write, caplog):
+    assert found([HEADER, *subheads, *RECORDS], write) == as_columns([*HEADER[:2], name, *HEADER[3:]], RECORDS)
+    assert caplog.messages[-1] == "Rows 1-2 were joined into one header."
+
+
+def test_a_name_gets_no_second_unit_and_no_choices():
+    rows = [["BB (kg)", "Tensi", "Hasil"], ["kg", "mmHg", "(0/1)"], [9, "90/60", 0], [12, "100/70", 1]]
+    assert list(found(rows)) == ["BB (kg)", "Tensi (mmHg)", "Hasil"]
 
 
 def test_a_clean_table_gets_no_notice(caplog):
@@ -110,6 +128,7 @@ KEPT = {
     "a last record with only a name": [row[1:] for row in [*TABLE, ["", "Pasien 13", "", "", "", ""]]],
     "a first record that is nearly empty": [HEADER, [0, "Pasien 0", "", "", "", ""], *RECORDS],
     "a first record with junk": [row[1:] for row in [HEADER, [0, "Pasien 0", "belum", "Ya", "Ya", "Flu"], *RECORDS]],
+    "a first record of junk alone": [row[2:] for row in [HEADER, ["", "", "tua", "", "", ""], *RECORDS]],
     "a first record of dashes": [["Demam", "Batuk", "Mual"], ["-", "-", "-"], ["+", "-", "+"], ["-", "+", "+"]],
     "junk in a patient": [["Umur", "Suhu", "Demam"], [30, 38, "Ya"], [31, 39, "Ya"], ["tua", "", ""]],
     "only junk in a first patient": [["Suhu", "Demam"], ["panas", "Ya"], [38, "Tidak"]],

@@ -13,7 +13,7 @@ import numpy as np
 from rulegen.errors import RulegenError
 from rulegen.files.grid import Grid, Row
 from rulegen.files.profile import SAMPLE_ROWS, Look, Profile, is_number, width
-from rulegen.files.subheads import is_subhead
+from rulegen.files.subheads import is_subhead, units_of
 
 _LABELLED = re.compile(r"^#+ +\w+ \w|\w\s*:(\s|$)")
 _TITLE_WORDS = re.compile(
@@ -33,6 +33,8 @@ class Header(NamedTuple):
     """The rows that the names come from."""
     subheads: list[int]
     """The rows of units or of column numbers under them."""
+    unit_rows: list[int]
+    """Those of the subheads that gave a name its unit."""
 
     @property
     def end(self) -> int:
@@ -42,7 +44,7 @@ class Header(NamedTuple):
 def find_header(grid: Grid, columns: Sequence[int], chosen: int | None) -> Header:
     """Only the cells in `columns` are judged, so that a side table has no say."""
     if chosen == 0:
-        return Header([""] * len(grid.columns), [], [])
+        return Header([""] * len(grid.columns), [], [], [])
     rows = np.flatnonzero(grid.filled[columns].any(axis=0) & (grid.numbers >= (chosen or 0)))[:SAMPLE_ROWS]
     lines = list(map(Line, grid.numbers[rows].tolist(), grid.rows(rows, columns)))
     if chosen is None:
@@ -52,13 +54,22 @@ def find_header(grid: Grid, columns: Sequence[int], chosen: int | None) -> Heade
         raise RulegenError("Row {row} is empty. Give --header-row the row that names the columns.", row=chosen)
     profile = Profile([line.cells for line in lines], with_header=True)
     tiers = _chosen_tiers(lines, profile) if chosen else _found_tiers(lines, profile)
-    subheads = []
+    numbers = [tier.number for tier in tiers]
+    header = Header(_names(grid, numbers, borrows=bool(chosen)), numbers, [], [])
     for line, following in pairwise(line for line in lines if line.number > tiers[-1].number):
         if not is_subhead(line.cells, following.cells, profile):
             break
-        subheads.append(line.number)
-    numbers = [tier.number for tier in tiers]
-    return Header(_names(grid, numbers, borrows=bool(chosen)), numbers, subheads)
+        header.subheads.append(line.number)
+        if units := units_of(line.cells, following.cells, profile):
+            header.unit_rows.append(line.number)
+        for place, unit in units.items():
+            header.names[columns[place]] = _with_unit(header.names[columns[place]], unit)
+    return header
+
+
+def _with_unit(name: str, unit: str) -> str:
+    has_it = re.search(rf"(?i)(?<![^\W\d]){re.escape(unit)}\W*$", name)
+    return name if has_it else f"{name} ({unit})".lstrip()
 
 
 def is_title(row: Row) -> bool:

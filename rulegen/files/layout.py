@@ -89,7 +89,7 @@ def _tell_skipped(grid: Grid, layout: Layout) -> None:
     used = grid.numbers[grid.used_rows]
     kinds = [
         (Message("above the header"), used[used < min(header.numbers, default=0)]),
-        (Message("of units or column numbers"), np.array(header.subheads)),
+        (Message("of choices or column numbers"), np.setdiff1d(header.subheads, header.unit_rows)),
         (Message("repeating the header"), grid.numbers[body.repeats]),
         (Message("of totals"), grid.numbers[body.totals]),
         (Message("of notes"), grid.numbers[body.notes]),
@@ -103,5 +103,5 @@ def _tell_skipped(grid: Grid, layout: Layout) -> None:
         parts.append(Message("a side table (column {columns})", columns=listed(layout.side_columns, column_letters)))
     if parts:
         notices.warning(Message("Skipped {parts:; }.", parts=parts))
-    if len(header.numbers) > 1:
-        notices.warning(Message("Rows {rows} were joined into one header.", rows=listed(header.numbers)))
+    if len(joined := header.numbers + header.unit_rows) > 1:
+        notices.warning(Message("Rows {rows} were joined into one header.", rows=listed(joined)))

@@ -7,12 +7,25 @@ from rulegen.files.profile import Look, Profile, is_missing, is_number
 
 _UNIT = re.compile(
     r"(?i)[(\[].*[)\]]|[-=:]{3,}|%|[°º]\s?[cf]|(?!n/a).{0,8}/\s?[^\W\d].{0,8}|[mk]?g|gr|gram|[cm]?m|[md]?l|mm\s?hg|bpm|c"
-    r"|cel[cs]ius|derajat.*|tahun|thn?|bulan|bln|minggu|hari|jam|menit|kali|persen|years?|months?|weeks?|days?"
+    r"|cel[cs]ius|derajat.*|tahun|thn?|bulan|bln|minggu|hari|jam|menit|kali|detik|persen|ribu|juta|rp"
+    r"|years?|yrs?|months?|weeks?|days?"
 )
+_CHOICES = re.compile(r"(?i)^\W*\d+\W*$|=|\d\s*[-/,]\s*\d|\b(ya?|yes)\s*/|\bdd\b")
+"""What may be filled in, as in `0/1`, `1 = ya` or `dd/mm/yyyy`; or a column's number."""
 
 
 def is_subhead(row: Row, following: Row, profile: Profile) -> bool:
     return _is_column_numbers(row, following, profile) or _is_units(row, profile)
+
+
+def units_of(subhead: Row, following: Row, profile: Profile) -> dict[int, str]:
+    """The unit that a subhead gives to each column of numbers."""
+    return {
+        place: re.sub(r"^[(\[]\s*(.*?)\s*[)\]]$", r"\1", cell)
+        for place, cell in enumerate(subhead)
+        if profile.numeric[place] or following[place][:1].isdigit()
+        if re.search(r"[^\W_]|%|°", cell) and not is_missing(cell) and not _CHOICES.search(cell)
+    }
 
 
 def _is_column_numbers(row: Row, following: Row, profile: Profile) -> bool:
@@ -38,7 +51,7 @@ def _is_units(row: Row, profile: Profile) -> bool:
     units = sum(is_unit and numeric for is_unit, numeric in words)
     if all(is_unit or numeric for is_unit, numeric in words):
         # Units that are not in the list show by the cells that their row leaves empty.
-        is_bare = profile.share_filled(row) < (1 if len(words) > 1 else 0.3)
-        are_choices = len(words) > 1 and all(is_unit for is_unit, _ in words)
-        return units > 0 or ((is_bare or are_choices) and bool(words) and not profile.looks(row)[Look.FAMILIAR])
+        is_bare = profile.share_filled(row) < 1
+        are_choices = all(is_unit for is_unit, _ in words)
+        return units > 0 or ((is_bare or are_choices) and len(words) > 1 and not profile.looks(row)[Look.FAMILIAR])
     return 2 * units > sum(profile.numeric) and not profile.has_values(row)
