@@ -3,7 +3,7 @@ import io
 
 import pytest
 from filemakers import read
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from rulegen import RulegenError
@@ -82,6 +82,11 @@ def test_a_mark_inside_the_values_is_no_separator(content, names):
     assert len(found[names[0]]) == content.count("\n") - 1
 
 
+def test_a_list_of_complaints_may_have_as_many_commas_on_each_line_as_a_row():
+    found = read('No,Keluhan,Hasil\n1,"demam, batuk\npilek, mual",Flu\n2,pusing,DBD\n')
+    assert found["Keluhan"] == ["demam, batuk\npilek, mual", "pusing"]
+
+
 def test_cells_stay_as_typed():
     cells = ["007", "NA", "None", "-", "null", "=1+1", "1e5", " x ", '5" tinggi', '"A" plus', "2024-01-02", "True"]
     assert read("Nilai,Hasil\n" + "".join(f"{cell},Flu\n" for cell in cells))["Nilai"] == cells
@@ -138,6 +143,8 @@ def test_the_longest_cell_is_read():
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
 def test_what_a_csv_writer_wrote_comes_back(records, separator, quoting):
+    for record in records:  # Several full lines in one record are refused, as the work of stray quotation marks.
+        assume(sum(line.count(separator) == 3 for line in separator.join(record).splitlines()) < 2)
     output = io.StringIO()
     csv.writer(output, delimiter=separator, quoting=quoting).writerows([list("ABCD"), *records])
     assert read(output.getvalue()) == dict(zip("ABCD", map(list, zip(*records, strict=True)), strict=True))

@@ -48,13 +48,18 @@ def first_lines(table: Any) -> Indices:
 
 
 def refuse_swallowed_rows(content: bytes, separator: str, width: int, starts: Indices) -> None:
-    """Two stray quotes make one valid cell of the lines between them. Each of those lines is then a full row."""
+    """Two stray quotes make one valid cell of the lines between them. Each of those lines is then a full row.
+
+    So may the lines of a list of complaints be, but they do not start with a number as their record does.
+    """
     heights = np.diff(starts)
     tall = np.flatnonzero((heights - 1) * (width - 1) >= 2)
     lines = content.splitlines() if len(tall) else []
     for first, end in zip(starts[tall].tolist(), starts[tall + 1].tolist(), strict=True):
-        full = [line.count(separator.encode()) == width - 1 for line in lines[first - 1 : end - 1] if line]
-        if len(full) > 1 and sum(full) > 0.7 * len(full):
+        rows = [line.split(separator.encode()) for line in lines[first - 1 : end - 1] if line]
+        is_numbered = [bool(re.search(b"[0-9]", row[0])) for row in rows]
+        is_wrapped_text = is_numbered[0] and not any(is_numbered[1:]) and all(row[0] for row in rows)
+        if len(rows) > 1 and sum(len(row) == width for row in rows) > 0.7 * len(rows) and not is_wrapped_text:
             raise _open_quote(first)
 
 
