@@ -159,6 +159,7 @@ KEPT = {
         *[["Demam", "Batuk", "Flu"], ["Tidak", "Batuk", "TBC"]] * 4,
     ],
     "names with colons": [["Nama:", "Umur:", "Hasil:"], *([row[1], row[2], row[5]] for row in RECORDS)],
+    "names that resemble their values": [["A1", "Y", "Tidak"], ["A11", "No", "v"], ["A12", "No", "v"]],
     "a header that starts with Jumlah": [["Jumlah Anak", "Hasil"], [2, "Flu"], [3, "DBD"]],
 }
 
@@ -187,6 +188,44 @@ def test_columns_after_an_empty_one_are_kept(side):
 
 def test_one_patient_beside_a_longer_legend():
     assert found(beside([["Umur", "Demam"], [30, "Ya"]], LEGEND)) == {"Umur": ["30"], "Demam": ["Ya"]}
+
+
+FEW = [
+    ["Demam", "Batuk", "Mual", "Hasil"],
+    ["Ya", "Ya", "Ya", "DBD"],
+    ["Tidak", "Ya", "Ya", "Flu"],
+    ["Ya", "Tidak", "Ya", "DBD"],
+]
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        [["Diagnosis", "Jumlah"], ["DBD", 2], ["Flu", 1], ["Total", 3]],
+        [["Row Labels", "Count of Hasil"], ["DBD", 2], ["Flu", 1], ["Grand Total", 3]],
+        [["Diagnosis", "L", "P", "N"], ["DBD", 1, 1, 2], ["Flu", 0, 1, 1]],
+        [["", ""], ["Penyakit", "N"], ["DBD", 2], ["Flu", 1]],
+        [["", ""], ["Parasetamol", 500], ["Amoksisilin", 250]],
+        [["DBD", 2], ["Flu", 1]],
+        [["Jumlah pasien", 3]],
+        LEGEND,
+    ],
+)
+def test_a_side_table_as_tall_as_a_few_records(side):
+    assert found(beside(FEW, side)) == as_columns(FEW[0], FEW[1:])
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        [["Obat", "Dosis"], ["Parasetamol", 500], ["Amoksisilin", 250]],
+        [["Obat", "Dosis"], *([f"Obat {letter}", 500] for letter in "ABCDE")],
+        [["Tindakan", "Keterangan"], ["Infus", "rujuk"], ["Oralit", ""]],
+    ],
+)
+def test_what_could_be_a_side_table_beside_a_few_records_is_named(side):
+    with pytest.raises(RulegenError, match="Columns F-G could be a side table"):
+        found(beside(FEW, side))
 
 
 def test_columns_that_could_be_a_side_table_are_named():
@@ -235,12 +274,14 @@ def test_days_under_a_group():
     ("above", "below"),
     [
         ([["Laporan Kunjungan", "Contoh", "Mei"]], [["Jumlah", 3, 6]]),
+        ([["Puskesmas Contoh", "Kota Contoh"]], []),
         ([["Puskesmas:", "Contoh", "Mei"]], [["Data diambil dari register"]]),
         ([["Gejala", "Gejala", "Hasil"]], [[], ["", "", "Petugas 1"]]),
     ],
 )
-def test_a_short_table_of_words(above, below):
-    records = [row[3:] for row in RECORDS[:7]]
+@pytest.mark.parametrize("count", [3, 7])
+def test_a_short_table_of_words(above, below, count):
+    records = [row[3:] for row in RECORDS[:count]]
     assert found([*above, HEADER[3:], *records, *below]) == as_columns(HEADER[3:], records)
 
 
@@ -280,6 +321,11 @@ def test_a_cell_merged_down_belongs_to_each_row(write):
         [["Laporan"], *RECORDS],
         [["Ya", "DBD"], ["Tidak", "Flu"]] * 4,
         [[38], [37], [39]],
+        [["Ya", "Tidak", "DBD"], ["Tidak", "Ya", "Flu"], ["Tidak", "Ya", "Flu"]],
+        [["", "Ya", "DBD"], [34, "Tidak", "Flu"], [22, "Tidak", "Flu"]],
+        [["L", "demam", "DBD"], ["P", "batuk", "Flu"], ["P", "mual", "Maag"]],
+        [["11 th", "9,5 kg", "Baik"], ["4 th", "14 kg", "Kurang"], ["5 th", "15 kg", "Buruk"]],
+        [["RM001", "demam", "DBD"], ["RM002", "batuk", "Flu"], ["RM003", "mual", "Maag"]],
     ],
 )
 def test_a_table_without_a_header_names_the_option(rows):
@@ -297,6 +343,21 @@ def test_two_rows_that_could_be_the_header_are_named(write):
     with pytest.raises(RulegenError, match=r"Row 2 and row 3 .* --header-row"):
         found(rows, write)
     assert found(rows, write, header_row=3) == as_columns(HEADER, RECORDS)
+
+
+def test_two_headers_over_a_few_words_are_named():
+    with pytest.raises(RulegenError, match="Row 1 and row 2 both"):
+        found([["G1", "G2", "Kelas"], HEADER[3:], *(row[3:] for row in RECORDS[:3])])
+
+
+def test_a_first_record_is_no_part_of_a_header_with_a_gap():
+    records = [["", "Ya", "Flu"], ["Ya", "Tidak", "DBD"], ["Ya", "Tidak", "DBD"]]
+    assert found([["Demam", "Batuk", ""], *records]) == as_columns(["Demam", "Batuk", "Kolom 3"], records)
+
+
+def test_a_patient_with_every_symptom_is_no_repeated_header():
+    records = [["Tidak", "Batuk"], ["Demam", "Batuk"], ["Demam", "Tidak"]]
+    assert found([["Demam", "Batuk"], *records], header_row=1) == as_columns(["Demam", "Batuk"], records)
 
 
 def test_a_second_table_is_not_read_as_more_records():

@@ -19,7 +19,7 @@ _LABELLED = re.compile(r"^#+ +\w+ \w|\w\s*:(\s|$)")
 _TITLE_WORDS = re.compile(
     r"(?i)(laporan|rekap\w*|daftar|report)\b|(register|tabel|table|data|periode|puskesmas|klinik) \w"
 )
-_HEADER_WORDS = re.compile(r"(?i)nama|name|hasil|(hasil.?)?diagnos\w+|penyakit|kelas|class")
+_HEADER_WORDS = re.compile(r"(?i)nama|name|hasil|(hasil.?)?diagnos(is|a|e)|penyakit|kelas|class")
 
 
 class Line(NamedTuple):
@@ -60,7 +60,7 @@ def find_header(grid: Grid, columns: Sequence[int], chosen: int | None) -> Heade
         if not is_subhead(line.cells, following.cells, profile):
             break
         header.subheads.append(line.number)
-        if units := units_of(line.cells, following.cells, profile):
+        if units := units_of(line.cells, profile):
             header.unit_rows.append(line.number)
         for place, unit in units.items():
             header.names[columns[place]] = _with_unit(header.names[columns[place]], unit)
@@ -116,6 +116,11 @@ def _has_header_word(row: Row) -> bool:
     return any(map(_HEADER_WORDS.fullmatch, row))
 
 
+def _is_names(row: Row, profile: Profile) -> bool:
+    """A short table gives the profile too little to compare, so a word such as `Diagnosis` counts too."""
+    return profile.is_names(row) or (_has_header_word(row) and not profile.has_values(row))
+
+
 def _could_be_header(row: Row, profile: Profile) -> bool:
     # A column may have a number for its name, or its name for a value, as `Batuk` has in Batuk/Tidak.
     looks = profile.looks(row)
@@ -131,11 +136,11 @@ def _replaces(tiers: list[Line], line: Line, profile: Profile) -> bool:
     is_narrow = 2 * named <= width(cells) and (_has_header_word(cells) or not has_values)
     if is_narrow or cells == above.cells or (is_apart and is_titled and named == 1):
         return True
-    if not profile.is_names(cells) or not (named < width(cells) or profile.is_full(cells)):
+    if not _is_names(cells, profile) or not (named < width(cells) or profile.is_full(cells)):
         return False
     if named < width(cells) or is_title(above.cells) or is_titled:
         return named <= width(cells)
-    if named > width(cells) or profile.strangers(cells) < 2:
+    if named > width(cells) or (profile.strangers(cells) < 2 and not _has_header_word(cells)):
         return False
     if is_apart:
         return True
@@ -158,7 +163,7 @@ def _is_next_tier(tiers: list[Line], line: Line, profile: Profile) -> bool:
     )
     fills_gaps = any(cell and not top for top, cell in zip(upper, lower, strict=True))
     is_numbered = list(filter(None, lower)) == ["1", "2"] and profile.share_filled(lower) < 0.6
-    return profile.is_names(lower) or (leaves_gaps and fills_gaps and (is_numbered or not profile.has_values(lower)))
+    return _is_names(lower, profile) or (leaves_gaps and fills_gaps and (is_numbered or not profile.has_values(lower)))
 
 
 def _needs_top(tiers: list[Line]) -> bool:

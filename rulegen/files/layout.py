@@ -36,7 +36,7 @@ def find_layout(grid: Grid, header_row: int | None) -> Layout | None:
     sides = []
     if others:
         body = find_body(grid, main, header)
-        sides = sorted(place for block in others if is_side_table(grid, block, header, body) for place in block)
+        sides = sorted(place for block in others if is_side_table(grid, block, main, header, body) for place in block)
     columns = [place for place in grid.columns if place not in sides]
     body = find_body(grid, columns, header)
     columns = [place for place in columns if header.names[place] or grid.filled[place][body.records].any()]

@@ -10,6 +10,7 @@ from statistics import median_high
 
 from rulegen.files.grid import Row
 from rulegen.records.cells import cell_text, is_dash, is_mark
+from rulegen.records.judging.vocabulary import TICKS, sides_of, word_of
 
 SAMPLE_ROWS = 200
 NUMBER = r"^\s*[-+<>]?[.,]?[0-9][-+0-9.,/:eET %]*$"
@@ -58,10 +59,11 @@ class Profile:
         rows = [row for row, copies in self._rows.items() for _ in range(copies if copies > many else 1)]
         columns = [[row[place] for row in rows if row[place]] for place in places]
         self._counts = [Counter(cells) for cells in columns]
+        self._shapes = [Counter(map(_shape, cells)) for cells in columns]
         self.used = [bool(cells) for cells in columns]
         self.usual = [len(cells) > 0.8 * len(rows) for cells in columns]
         self.numeric = [_mostly_numbers(counts) for counts in self._counts]
-        self.repeating = [len(cells) >= 4 and len(set(cells)) <= len(cells) / 2 + 1 for cells in columns]
+        self.repeating = [_is_repeating(cells) for cells in columns]
         self.counting = [_is_counting(cells) for cells in columns]
 
     def looks(self, row: Row) -> Counter[Look]:
@@ -72,13 +74,20 @@ class Profile:
         cell = row[place]
         if self.numeric[place] and is_number(cell):
             return Look.NUMBER
-        if self._counts[place][cell] > (row in self._rows):
+        if self._is_familiar(cell, place, is_counted=row in self._rows):
             return Look.FAMILIAR
         if is_missing(cell):
             return Look.UNCLEAR
         if self.numeric[place]:
             return Look.UNCLEAR if cell[0].isdigit() else Look.WORD_AMONG_NUMBERS
         return Look.UNFAMILIAR if self.repeating[place] else Look.UNCLEAR
+
+    def _is_familiar(self, cell: str, place: int, is_counted: bool) -> bool:
+        """A short column may lack a value, but have its like: `RM002` for `RM001`, or `Tidak` for `Ya`."""
+        counts = self._counts[place]
+        is_alike = self._shapes[place][_shape(cell)] - is_counted > (counts.total() - is_counted) / 2
+        is_opposite = len(counts) == 1 + is_counted and any(_are_opposites(cell, other) for other in counts)
+        return counts[cell] > is_counted or is_alike or is_opposite
 
     def is_record(self, row: Row) -> bool:
         looks = self.looks(row)
@@ -113,6 +122,18 @@ class Profile:
         return sum(cells) / len(cells) if cells else 1
 
 
+def _shape(cell: str) -> str:
+    """The digits of a code keep their count, because `A1` can head a column of `A11` and `A12`."""
+    return re.sub("[0-9]", "0", cell) if cell[0].isalpha() else re.sub("[0-9][0-9.,]*", "0", cell)
+
+
+def _are_opposites(cell: str, other: str) -> bool:
+    """`Y` can head a column of `No`, and `Tidak` one of ticks."""
+    answers = dict.fromkeys(map(word_of, (cell, other)), 1)
+    is_alike = (len(cell) == 1) == (len(other) == 1) and TICKS.isdisjoint(answers)
+    return is_alike and not is_number(other) and bool(sides_of("", answers))
+
+
 def _mostly_numbers(counts: Counter[str]) -> bool:
     numbers = sum(count for cell, count in counts.items() if is_number(cell))
     return numbers > 0 and 2 * numbers >= sum(count for cell, count in counts.items() if not is_missing(cell))
@@ -125,6 +146,12 @@ def _without_remarks(rows: Sequence[Row]) -> list[Row]:
     last_wide = max(index for index, row in enumerate(rows) if 2 * width(row) > widest)
     end = next((index for index in range(last_wide + 1, len(rows)) if is_note(firsts[index])), len(rows))
     return [rows[at] for at in range(end) if at == 0 or not (re.match(SUMMARY, firsts[at]) or is_note(firsts[at]))]
+
+
+def _is_repeating(cells: Sequence[str]) -> bool:
+    """Answers such as `Ya` and `Tidak` show it in fewer rows than other values do."""
+    are_few = len(cells) >= 4 and len(set(cells)) <= len(cells) / 2 + 1
+    return are_few or (len(cells) < 8 and bool(sides_of("", Counter(map(word_of, cells)))))
 
 
 def _is_counting(cells: Sequence[str]) -> bool:

@@ -27,6 +27,7 @@ def find_body(grid: Grid, columns: Sequence[int], header: Header) -> Body:
     rows = np.flatnonzero((counts > 0) & (grid.numbers > header.end))
     table = grid.table.select(columns)
     repeats = _copies(table, grid.filled[columns], rows, _page_head(grid, columns, header))
+    repeats = repeats[:0] if _are_values(grid, columns, repeats, _without(rows, repeats)) else repeats
     rows = _without(rows, repeats)
     if len(rows) < 2:
         return Body(rows, repeats, rows[:0], rows[:0])
@@ -68,6 +69,16 @@ def _copies(table: Any, filled: Mask, rows: Indices, originals: set[Row]) -> Ind
                 alike = alike[matches(picked(column, alike), rf"(?i)^\s*{re.escape(cell[:1000])}\s*$")]
         copies.append(alike)
     return np.unique(np.concatenate(copies))
+
+
+def _are_values(grid: Grid, columns: Sequence[int], copies: Indices, others: Indices) -> bool:
+    """Where each column holds its own name or `Tidak`, a patient with every symptom repeats the header."""
+    if not len(copies) or not len(others):
+        return False
+    cells = zip(
+        *grid.rows(copies[:1], columns), zip(*grid.rows(others[:SAMPLE_ROWS], columns), strict=True), strict=True
+    )
+    return all(cell in column for cell, column in cells)
 
 
 def _footer_length(rows: list[Row], follows_gap: Mask, profile: Profile) -> int:

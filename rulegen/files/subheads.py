@@ -18,13 +18,15 @@ def is_subhead(row: Row, following: Row, profile: Profile) -> bool:
     return _is_column_numbers(row, following, profile) or _is_units(row, profile)
 
 
-def units_of(subhead: Row, following: Row, profile: Profile) -> dict[int, str]:
+def units_of(subhead: Row, profile: Profile) -> dict[int, str]:
     """The unit that a subhead gives to each column of numbers."""
     return {
         place: re.sub(r"^[(\[]\s*(.*?)\s*[)\]]$", r"\1", cell)
         for place, cell in enumerate(subhead)
-        if profile.numeric[place] or following[place][:1].isdigit()
-        if re.search(r"[^\W_]|%|°", cell) and not is_missing(cell) and not _CHOICES.search(cell)
+        if profile.numeric[place]
+        and re.search(r"[^\W_]|%|°", cell)
+        and not is_missing(cell)
+        and not _CHOICES.search(cell)
     }
 
 
