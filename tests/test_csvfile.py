@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from filemakers import read
+from filemakers import GRIDS, read, write_csv
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -71,6 +71,7 @@ def test_a_title_with_as_many_commas_as_the_header():
         ("Keluhan,Hasil\ndemam;batuk;pilek,Flu\nmual;muntah;diare,GE\n", ["Keluhan", "Hasil"]),
         ("Berat, kg\tHasil\n38,5\tFlu\n37,2\tDBD\n", ["Berat, kg", "Hasil"]),
         ("Berat,kg;Tinggi;Hasil\n38,5;150;Flu\n37,2;160;DBD\n", ["Berat,kg", "Tinggi", "Hasil"]),
+        ("Suhu; Keluhan; Hasil\n38,5; demam; Flu\n37,1; mual; Maag\n", ["Suhu", "Keluhan", "Hasil"]),
         ("Suhu\n38,5\n37,2\n36\n", ["Suhu"]),
         ("Keluhan\ndemam, batuk\nmual, muntah, diare\npusing\n", ["Keluhan"]),
         ('Keluhan\n"demam, batuk"\n"mual, muntah"\n', ["Keluhan"]),
@@ -85,6 +86,31 @@ def test_a_mark_inside_the_values_is_no_separator(content, names):
 def test_a_list_of_complaints_may_have_as_many_commas_on_each_line_as_a_row():
     found = read('No,Keluhan,Hasil\n1,"demam, batuk\npilek, mual",Flu\n2,pusing,DBD\n')
     assert found["Keluhan"] == ["demam, batuk\npilek, mual", "pusing"]
+
+
+def test_a_spare_separator_after_a_row_that_fits_is_harmless():
+    assert read("Suhu,Hasil\n38,DBD,\n37,Flu\n36,Flu\n") == {"Suhu": ["38", "37", "36"], "Hasil": ["DBD", "Flu", "Flu"]}
+
+
+@pytest.mark.parametrize("write", GRIDS)
+@pytest.mark.parametrize("separator", ",;")
+def test_lines_that_a_spreadsheet_left_in_one_column(write, separator):
+    lines = ["Suhu,Keluhan,Hasil", '38,"demam, batuk",DBD', "", "37,,Flu"]
+    path = write({"Data": [[line.replace(",", separator)] for line in lines]})
+    expected = {"Suhu": ["38", "37"], "Keluhan": [f"demam{separator} batuk", None], "Hasil": ["DBD", "Flu"]}
+    assert read(path.read_bytes()) == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "separator", "expected"),
+    [
+        ([["Suhu;Hasil"], ["38", "5;DBD"], ["37;Flu"]], ",", ["38,5", "37"]),
+        ([["Suhu,Hasil", ""], ['"38,5",DBD'], ["37,Flu"]], ";", ["38,5", "37"]),
+    ],
+)
+def test_lines_that_a_spreadsheet_padded(rows, separator, expected):
+    content = write_csv({"Data": rows}, separator=separator).read_bytes()
+    assert read(content) == {"Suhu": expected, "Hasil": ["DBD", "Flu"]}
 
 
 def test_cells_stay_as_typed():
@@ -116,6 +142,8 @@ def test_many_uneven_and_blank_rows_keep_their_order():
         (",,\n,,\n", "has no records"),
         ("a,b\n1,2\n3,4\n38,5,x\n", "file.dat. Line 4 has 3 cells, but the header has 2"),
         ('a,b\n1,"x\ny"\n\n38,5,x\n', "Line 5 has 3 cells"),
+        ("Suhu,Demam,Hasil\n38,5,Ya,\n37,Tidak,Flu\n36,Ya,Flu\n", "Line 2 has 4 cells"),
+        ("Keluhan,Hasil,Ket\nmual,Maag,\ndemam, batuk,Flu,\npilek,Flu,\n", "Line 3 has 4 cells"),
         ("Suhu,Hasil\n38,5,DBD\n37,2,Flu\n", "Line 2 has 3 cells"),
         ('a,b\n1,"open\n2,x\n', "Line 2 has a quotation mark that is not closed"),
         ('a,b\r\n0,x\r\n1,"open\r\n2,"x"\r\n', "Line 3 has a quotation mark that is not closed"),

@@ -11,10 +11,12 @@ import pyarrow.csv
 
 from rulegen.errors import RulegenError
 from rulegen.files import limits
-from rulegen.files.grid import Grid, Indices, picked
+from rulegen.files.grid import Grid, Indices, Mask, picked
 from rulegen.files.layout import Layout, find_layout, listed, records_of
+from rulegen.files.profile import SAMPLE_ROWS, Profile
 from rulegen.files.quotes import first_lines, refuse_swallowed_rows, well_quoted
 from rulegen.files.separator import Dialect, find_dialect
+from rulegen.files.unsplit import lines_in, restored
 from rulegen.language import Message
 from rulegen.notices import notices
 
@@ -31,13 +33,15 @@ def read_csv(content: bytes, header_row: int | None) -> pd.DataFrame:
     if not content or content.isspace():
         return pd.DataFrame()
     dialect = find_dialect(content, declared, header_row)
-    content = well_quoted(content, dialect.separator)
+    content = well_quoted(restored(content, dialect), dialect.separator)
     table, widths = _cells(content, dialect)
     lines = first_lines(table) if b'"' in content else np.arange(1, len(table) + 2)
     refuse_swallowed_rows(content, dialect.separator, dialect.width, lines)
     if dialect.is_spaced:
         table = pa.table([pc.utf8_ltrim(column, " ") for column in table.columns], table.column_names)
     grid = Grid(table, np.arange(1, len(table) + 1))
+    if dialect.width == 1 and (inner := lines_in(grid)) and inner.count(b'"') < content.count(b'"'):
+        return read_csv(inner, header_row)
     layout = find_layout(grid, header_row)
     if layout:
         _check_widths(grid, layout, widths, lines, dialect)
@@ -95,7 +99,8 @@ def _check_widths(grid: Grid, layout: Layout, widths: Indices, lines: Indices, d
     """A row may leave off its empty cells, but a cell beyond the header means that the others have shifted."""
     records = layout.body.records
     expected = max((widths[number - 1] for number in layout.header.numbers), default=dialect.width)
-    if len(long := records[grid.filled[expected:, records].any(axis=0)]):
+    long = records[grid.filled[expected:, records].any(axis=0)]
+    if len(long) or len(long := _shifted(grid, records, widths[records] > max(expected, dialect.width))):
         raise RulegenError(
             "Line {line} has {found:cell/cells}, but the header has {width}. "
             "Mend the line; a value with the separator in it needs quotation marks.",
@@ -111,3 +116,12 @@ def _check_widths(grid: Grid, layout: Layout, widths: Indices, lines: Indices, d
                 lines=listed(lines[short]),
             )
         )
+
+
+def _shifted(grid: Grid, records: Indices, is_long: Mask) -> Indices:
+    """Of the rows with a spare empty cell, those whose cells do not fit their columns."""
+    long, others = records[is_long][:SAMPLE_ROWS], records[~is_long][:SAMPLE_ROWS]
+    if not len(long) or not len(others):
+        return long[:0]
+    profile = Profile(grid.rows(others, grid.columns), with_header=False)
+    return long[list(map(profile.is_shifted, grid.rows(long, grid.columns)))]

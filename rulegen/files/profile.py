@@ -102,6 +102,15 @@ class Profile:
         looks = self.looks(row)
         return looks[Look.WORD_AMONG_NUMBERS] + looks[Look.UNFAMILIAR]
 
+    def is_shifted(self, row: Row) -> bool:
+        """True if a cell is a number among words, or a value of the column on its left and not of its own."""
+        return any(
+            cell not in self._counts[place]
+            and (self.used[place] and not self.numeric[place] if is_number(cell) else cell in self._counts[place - 1])
+            for place, cell in enumerate(row)
+            if place and not is_missing(cell)
+        )
+
     def is_names(self, row: Row) -> bool:
         """True if a row is plainly no record, and could name the columns."""
         looks, strangers = self.looks(row), self.strangers(row)

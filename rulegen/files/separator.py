@@ -14,7 +14,7 @@ NONE = "\x1f"
 """Stands for the separator of a file with one column."""
 
 _SEPARATORS = ";\t,|"  # Commas come late, because they are decimal marks too.
-_SAMPLE_BYTES = 1_000_000
+_SAMPLE_BYTES, _SAMPLE_LINES = 1_000_000, 10 * SAMPLE_ROWS
 
 
 class Dialect(NamedTuple):
@@ -23,6 +23,8 @@ class Dialect(NamedTuple):
     """The commonest number of cells in a row."""
     is_spaced: bool = False
     """A space follows each separator."""
+    padding: str = ""
+    """Another separator, with which a spreadsheet that did not split the lines has filled them out."""
 
 
 class _Fit(NamedTuple):
@@ -34,17 +36,21 @@ class _Fit(NamedTuple):
 
 
 def find_dialect(content: bytes, declared: str | None, header_row: int | None) -> Dialect:
-    sample = content[:_SAMPLE_BYTES].decode(errors="ignore")
+    lines = content[:_SAMPLE_BYTES].splitlines(keepends=True)
+    sample = b"".join(lines[: (header_row or 0) + _SAMPLE_LINES]).decode(errors="ignore")
     fits = [fit for separator in declared or _SEPARATORS if (fit := _fit(sample, separator, header_row or 1))]
     if not fits:
         return Dialect(declared or NONE, 1)
     longest = max(len(fit.run) for fit in fits)
     # A mark inside the values may split as many rows as the separator does, but it does not split the header.
-    best = max(
-        (fit for fit in fits if 2 * len(fit.run) >= longest),
-        key=lambda fit: (not fit.dialect.is_spaced, -fit.run.start, fit.agreeing),
-    )
+    best = max((fit for fit in fits if 2 * len(fit.run) >= longest), key=_rank)
     return Dialect(NONE, 1) if not declared and _is_one_column(best, bool(header_row)) else best.dialect
+
+
+def _rank(fit: _Fit) -> tuple[bool, int, bool, int]:
+    """A mark with a space after it is more likely the punctuation of a title, unless it splits every row."""
+    is_plain = not fit.dialect.is_spaced
+    return is_plain or len(fit.run) == len(fit.rows), -fit.run.start, is_plain, fit.agreeing
 
 
 def _fit(sample: str, separator: str, first_row: int) -> _Fit | None:
@@ -58,7 +64,9 @@ def _fit(sample: str, separator: str, first_row: int) -> _Fit | None:
     run = max(runs, key=len)
     ((width, agreeing),) = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
     cells = [cell for index in run for cell in rows[index][1:] if cell]
-    return _Fit(Dialect(separator, width, all(cell[0] == " " for cell in cells)), run, agreeing, rows)
+    ending = rows[run.start][-1][-1:]
+    dialect = Dialect(separator, width, all(cell[0] == " " for cell in cells), ending if ending in ",;" else "")
+    return _Fit(dialect, run, agreeing, rows)
 
 
 def _is_one_column(fit: _Fit, starts_at_header: bool) -> bool:

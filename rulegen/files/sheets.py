@@ -6,8 +6,10 @@ from collections.abc import Callable, Collection, Sequence
 import pandas as pd
 
 from rulegen.errors import RulegenError, abridged, suggestion
+from rulegen.files.csvfile import read_csv
 from rulegen.files.grid import Grid
 from rulegen.files.layout import find_layout, records_of
+from rulegen.files.unsplit import lines_in
 from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.records.names import Names, name_key
@@ -24,7 +26,10 @@ def read_sheet(
     hidden: Collection[str] = (),
 ) -> pd.DataFrame:
     grid = _main(names, load, hidden) if sheet is None else load(_named(names, sheet))
-    return pd.DataFrame() if grid is None else records_of(grid, find_layout(grid, header_row))
+    if grid is None:
+        return pd.DataFrame()
+    lines = lines_in(grid)
+    return read_csv(lines, header_row) if lines else records_of(grid, find_layout(grid, header_row))
 
 
 def _named(names: Sequence[str], sheet: str | int) -> str:
