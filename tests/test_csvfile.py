@@ -113,6 +113,11 @@ def test_lines_that_a_spreadsheet_padded(rows, separator, expected):
     assert read(content) == {"Suhu": expected, "Hasil": ["DBD", "Flu"]}
 
 
+@pytest.mark.parametrize("last", ["x", '5" x'])
+def test_spaces_around_quotes_are_no_part_of_a_cell(last):
+    assert read(f'a,b,c\n "1" , " ""y"" " ,{last}\n') == {"a": ["1"], "b": [' "y" '], "c": [last]}
+
+
 def test_cells_stay_as_typed():
     cells = ["007", "NA", "None", "-", "null", "=1+1", "1e5", " x ", '5" tinggi', '"A" plus', "2024-01-02", "True"]
     assert read("Nilai,Hasil\n" + "".join(f"{cell},Flu\n" for cell in cells))["Nilai"] == cells

@@ -85,9 +85,11 @@ class Profile:
     def _is_familiar(self, cell: str, place: int, is_counted: bool) -> bool:
         """A short column may lack a value, but have its like: `RM002` for `RM001`, or `Tidak` for `Ya`."""
         counts = self._counts[place]
-        is_alike = self._shapes[place][_shape(cell)] - is_counted > (counts.total() - is_counted) / 2
-        is_opposite = len(counts) == 1 + is_counted and any(_are_opposites(cell, other) for other in counts)
-        return counts[cell] > is_counted or is_alike or is_opposite
+        return (
+            counts[cell] > is_counted
+            or self._shapes[place][_shape(cell)] - is_counted > (counts.total() - is_counted) / 2
+            or (len(counts) == 1 + is_counted and any(_are_opposites(cell, other) for other in counts))
+        )
 
     def is_record(self, row: Row) -> bool:
         looks = self.looks(row)

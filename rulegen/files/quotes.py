@@ -17,9 +17,12 @@ _LINE_END = r"\r\n|\r|\n"
 def well_quoted(content: bytes, separator: str) -> bytes:
     """The content with no spaces around quoted cells, and with a cell such as `"A" plus` quoted as a whole."""
     ends = rf"{re.escape(separator)}\r\n"
-    cell = rf'(?: *(?:[^ "{ends}][^{ends}]*)?|{_QUOTED})'
-    if b'"' not in content or _matches(content, rf"\A{cell}(?:[{ends}]{cell})*\z"):
+    if b'"' not in content or _has_only(content, rf' *(?:[^ "{ends}][^{ends}]*)?|{_QUOTED}', ends):
         return content
+    if _has_only(content, rf'[^"{ends}]*| *{_QUOTED} *', ends):  # Every other piece is then outside the quotes.
+        pieces = content.split(b'"')
+        pieces[::2] = [piece.strip(b" ") for piece in pieces[::2]]
+        return b'"'.join(pieces)
 
     def mended(match: re.Match[bytes]) -> bytes:
         if match.lastgroup is None:
@@ -31,10 +34,11 @@ def well_quoted(content: bytes, separator: str) -> bytes:
     return re.sub(quoted.encode(), mended, content)
 
 
-def _matches(content: bytes, pattern: str) -> bool:
+def _has_only(content: bytes, cell: str, ends: str) -> bool:
+    """True if each cell fits a pattern."""
     offsets = pa.py_buffer(np.array([0, len(content)], np.int64))
     whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(content)])
-    return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
+    return bool(pc.match_substring_regex(whole, rf"\A(?:{cell})(?:[{ends}](?:{cell}))*\z")[0].as_py())
 
 
 def first_lines(table: Any) -> Indices:
