@@ -33,6 +33,7 @@ def rewritten(part, change):
     ("cells", "kind", "expected"),
     [
         ([3201234567890123, None, 0], "int64", [3201234567890123, None, 0]),
+        ([1.98503302003121e17, 1], "int64", [198503302003121000, 1]),
         ([37.3, 38, 1.125], "double", [37.3, 38, 1.125]),
         ([1.125, "1.125", 38, "belum"], "string", ["1.1250", "1.125", "38", "belum"]),
         (["007", "NA", "38,5", "=1+1", "a\nb", " x"], "string", ["007", "NA", "38,5", "=1+1", "a\nb", " x"]),
@@ -49,6 +50,17 @@ def test_cells_are_as_stored(write, cells, kind, expected):
 @pytest.mark.parametrize("write", [write_xlsx, write_xls])
 def test_dates_of_a_1904_workbook(write):
     assert column([date(1990, 8, 5)], write, date_1904=True)[1] == ["1990-08-05"]
+
+
+def test_a_number_too_long_for_a_float_keeps_its_digits():
+    numbers = [9171012345678901, None, 198503302003121002]
+    assert column(numbers, write_ods) == ("int64", numbers)
+    column([111, None, 222], write_xlsx)
+    content = rewritten(
+        "xl/worksheets/sheet1.xml",
+        lambda xml: xml.replace(b">111<", b">%d<" % numbers[0]).replace(b">222<", b">%d<" % numbers[2]),
+    )
+    assert read(content)["Nilai"] == numbers
 
 
 def with_cells(fill):

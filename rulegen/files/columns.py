@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
+from decimal import Decimal
 from typing import Any
 
 import pandas as pd
@@ -30,7 +31,8 @@ def _series(column: Any) -> "pd.Series[Any]":
 def stored_text(cell: object) -> str:
     """The text of a cell that is stored as a number, a date, a time or a truth value."""
     if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() and abs(cell) < 2**63 else number_text(cell)
+        # By way of its shortest text, because int(1.98503302003121e17) ends in 992.
+        return str(int(Decimal(repr(cell)))) if cell.is_integer() and abs(cell) < 2**63 else number_text(cell)
     if isinstance(cell, datetime) and cell.time() == time():
         return str(cell.date())
     if isinstance(cell, timedelta):

@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 Row = tuple[str, ...]
 """A row's cells without their outer spaces. An empty cell is ""."""
 
+LONG_NUMBER = "9[0-9]{15}|[0-9]{17,30}"
 _ROWS_A_SLICE = 200
 
 
@@ -34,6 +35,8 @@ class Extras(NamedTuple):
 
     merges: list[Merge] | None
     uncomputed: set[tuple[int, int]]
+    long_numbers: dict[tuple[int, int], int]
+    """The whole numbers that a float could round, by row number and column index."""
 
 
 @dataclass

@@ -82,7 +82,7 @@ def _inspect_ole(content: bytes) -> dict[str, Extras]:
 
 
 def _grid(book: CalamineWorkbook, all_extras: dict[str, Extras], name: str) -> Grid:
-    merges, uncomputed = all_extras.get(name, Extras(None, set()))
+    merges, uncomputed, long_numbers = all_extras.get(name, Extras(None, set(), {}))
     with _refusals():
         sheet = book.get_sheet_by_name(name, load_merged_cells=merges is None)
         if merges is None:
@@ -95,6 +95,9 @@ def _grid(book: CalamineWorkbook, all_extras: dict[str, Extras], name: str) -> G
             for number, row in enumerate(sheet.iter_rows(empty_as_none=True) if sheet.end else (), 1)
             if row.count(None) + row.count("") < len(row)
         }
+        for (number, place), exact in long_numbers.items():
+            if isinstance(rows[number][place], float):
+                rows[number][place] = exact
     for number, place in uncomputed:
         rows.setdefault(number, [None] * width)[place] = 0  # The layout takes a formula for a number.
     grid = grid_of(dict(sorted(rows.items())), merges)

@@ -1,4 +1,4 @@
-"""A look inside an xlsx file, for formulas that were never calculated and for text that unpacks too far."""
+"""A look inside an xlsx file, for formulas that were never calculated, long numbers, and text that unpacks too far."""
 
 import re
 from collections import Counter
@@ -7,12 +7,13 @@ from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 from rulegen.files import limits
-from rulegen.files.grid import Extras
+from rulegen.files.grid import LONG_NUMBER, Extras
 
 _FORMULA = re.compile(
     rb"<(?:\w+:)?c\s(?P<attributes>[^<>]*)>\s*<(?:\w+:)?f\b[^<>]*>(?:[^<]*</(?:\w+:)?f>)?\s*"
     rb"(?:<(?:\w+:)?v\b[^<>]*>(?P<result>[^<]*))?"
 )
+_LONG_VALUE = re.compile(rf"v>({LONG_NUMBER})<".encode())
 _SHARED_TEXT = re.compile(rb't="s"[^<>]*>\s*<(?:\w+:)?v>([0-9]+)')
 
 
@@ -29,7 +30,7 @@ def inspect(archive: ZipFile) -> dict[str, Extras]:
             xml = archive.read(part)
             size += _shared_size(xml, lengths)
             limits.check_unpacked(size)
-            extras[sheet.attrib["name"]] = Extras(None, _uncomputed(xml, awaits_calculation))
+            extras[sheet.attrib["name"]] = Extras(None, _uncomputed(xml, awaits_calculation), _long_numbers(xml))
     return extras
 
 
@@ -55,8 +56,23 @@ def _uncomputed(xml: bytes, awaits_calculation: bool) -> set[tuple[int, int]]:
     formulas = [(match["attributes"], match["result"]) for match in _FORMULA.finditer(xml)]
     are_placeholders = awaits_calculation and all(result in (None, b"", b"0") for _, result in formulas)
     return {
-        (int(cell[2]), reduce(lambda total, letter: 26 * total + letter - ord("A") + 1, cell[1], 0) - 1)
+        cell
         for attributes, result in formulas
         if (are_placeholders and result) or (not result and not (b't="str"' in attributes and result == b""))
-        if (cell := re.search(rb'\br="([A-Z]+)([0-9]+)"', attributes))
+        if (cell := _address(attributes))
     }
+
+
+def _long_numbers(xml: bytes) -> dict[tuple[int, int], int]:
+    return {
+        cell: int(value[1])
+        for value in _LONG_VALUE.finditer(xml)
+        if (cell := _address(xml[xml.rfind(b"c>", 0, value.start()) + 1 : value.start()]))
+    }
+
+
+def _address(markup: bytes) -> tuple[int, int] | None:
+    """The row number and column index of the last cell that starts in it."""
+    for letters, number in re.findall(rb'\br="([A-Z]+)([0-9]+)"', markup)[-1:]:
+        return int(number), reduce(lambda total, letter: 26 * total + letter - ord("A") + 1, letters, 0) - 1
+    return None
