@@ -144,6 +144,12 @@ def test_an_empty_workbook_has_no_records(write):
         read_file(write({"Data": []}))
 
 
+def test_a_note_on_a_cell_of_a_web_page_is_not_read():
+    assert read("<table><tr><td>Suhu<tr><td><comment>ukur ulang</comment>38<tr><td>37</table>") == {
+        "Suhu": ["38", "37"]
+    }
+
+
 def test_a_loosely_written_web_page():
     page = (
         "<style>td {color: red}</style><h2>Laporan</h2><TABLE><tr><td><table><tr><th>No RM<th>Keluhan"

@@ -77,6 +77,8 @@ class _Page(HTMLParser):
         if tag == "table":
             self.tables.append(_Table())
             self.open_tables.append(self.tables[-1])
+        elif tag == "comment":  # LibreOffice's note on a cell is no part of its text.
+            self.set_cdata_mode(tag)
         elif self.open_tables:
             table = self.open_tables[-1]
             if tag == "tr":
