@@ -157,6 +157,7 @@ def test_many_uneven_and_blank_rows_keep_their_order():
         (",".join(f"c{i}" for i in range(1501)), "more than 1500 columns"),
         ("a,b\n1,2\n3,4\n" + "," * 1500, "more than 1500 columns"),
         ("a,b\n1," + "é" * 131_073, "more than 131072 characters"),
+        ("é" * 131_073 + ",b\n1,2", "more than 131072 characters"),
         ("a," * 1400 + "\n" * 1_000_000, "more than 1000000000 cells"),
     ],
     ids=lambda value: value[:30],

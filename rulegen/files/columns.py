@@ -17,7 +17,9 @@ NO_TEXT = pa.scalar(None, pa.string())
 
 
 def as_frame(headers: Iterable[str], columns: Sequence[Any]) -> pd.DataFrame:
-    return pd.DataFrame(dict(zip(distinct_names(headers), map(_series, columns), strict=True)), copy=False)
+    names = distinct_names(headers)
+    limits.check_texts(pa.array(names, pa.string()))
+    return pd.DataFrame(dict(zip(names, map(_series, columns), strict=True)), copy=False)
 
 
 def _series(column: Any) -> "pd.Series[Any]":
