@@ -57,6 +57,9 @@ def test_another_schema(place, new_place, sql, records):
     assert (len(rules), rules.origin.source, rules.recipe.left_out) == (2, f"{schema}.kasus", {"k": "key"})
     with pytest.raises(RulegenError, match=f"Did you mean '{schema}.kasus'"):
         db.build(f"{schema}.kasu")
+    if place.kind == "postgresql":
+        with pytest.raises(RulegenError, match=r"Did you mean 'poli\.kasus'"):
+            db.build("kasus")
     with pytest.raises(RulegenError, match="without a schema"):
         db.import_file("records.csv", f"{schema}.kasus", replace=True)
 
@@ -89,7 +92,7 @@ def test_declared_types(place, sql):
         "seen": ("DATETIME" if is_mariadb else "TIMESTAMP", "'2024-03-01 08:30:00'", "2024-03-01 08:30:00"),
         "clock": ("TIME", "'08:30:00'", "08:30:00"),
         "document": ("JSON", "'[1, null]'", "[1, null]"),
-        "several": (*(("SET('a', 'b')", "'a,b'", "a,b") if is_mariadb else ("TEXT[]", "'{a,b}'", "{a,b}")),),
+        "several": (*(("SET('a', 'b')", "'a,b'", "a,b") if is_mariadb else ("TEXT[]", "'{a,b}'", "a, b")),),
         "photo": (*(("BLOB", "x'ffd8'") if is_mariadb else ("BYTEA", r"'\xffd8'")), b"\xff\xd8"),
         "bytes": ("VARBINARY(9)" if is_mariadb else "BYTEA", "'Ya'", "Ya"),
     }
@@ -104,6 +107,16 @@ def test_declared_types(place, sql):
     assert table["grade"].dtype == queried["grade"].dtype == "category"
     assert list(table.select_dtypes(object, exclude="str").columns) == ["photo"]
     assert list(cells(db.read_table(query="SELECT * FROM t WHERE yes IS NULL")).values()) == [[None]] * len(columns)
+
+
+@on("postgresql")
+def test_an_array_is_a_list_of_its_items(place, sql):
+    sql("CREATE TYPE gejala AS ENUM ('mual', 'nyeri otot')")
+    arrays = (
+        """ARRAY['nyeri otot', 'mual']::gejala[] AS a, ARRAY['5" x', NULL, 'NULL', '{y}'] AS b, ARRAY[[1], [2]] AS c"""
+    )
+    frame = rulegen.Database(place.location).read_table(query=f"SELECT {arrays}")
+    assert cells(frame) == {"a": ["nyeri otot, mual"], "b": ['5" x, NULL, {y}'], "c": ["1, 2"]}
 
 
 @on("mariadb")

@@ -47,7 +47,8 @@ def require_table(connection: sa.Connection, name: str) -> Table:
     schema, rest = split_schema(connection, name)
     if schema and (found := find_table(connection, rest, schema)):
         return Table(found, None if schema == connection.dialect.default_schema_name else schema)
-    if others := [str(Table(table, schema)) for table in _tables(connection, schema) if not is_reserved(table)]:
+    others = [str(Table(table, schema)) for table in _tables(connection, schema) if not is_reserved(table)]
+    if others := _namesakes(connection, rest) or others:
         raise RulegenError("There is no table '{name}'. {hint}", name=name, hint=suggestion(name, others))
     raise RulegenError("There is no table '{name}'. Make it with: rulegen import FILE --table {name}", name=name)
 
@@ -88,6 +89,12 @@ def declarations(connection: sa.Connection, table: Table) -> Iterator[sa.Inspect
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", sa.exc.SAWarning)  # about types and indexes that SQLAlchemy does not know
         yield sa.inspect(connection) if table.name in backend_of(connection).table_names(table.schema) else None
+
+
+def _namesakes(connection: sa.Connection, name: str) -> list[str]:
+    """The tables of this name in every schema. MariaDB's schemas are other people's databases."""
+    schemas = sa.inspect(connection).get_schema_names() if connection.dialect.name == "postgresql" else []
+    return [str(Table(found, schema)) for schema in schemas if (found := find_table(connection, name, schema))]
 
 
 def _tables(connection: sa.Connection, schema: str | None) -> list[str]:

@@ -1,5 +1,6 @@
 """PostgreSQL, through psycopg."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
@@ -40,6 +41,14 @@ class _LegacyLoader(Loader):
         return legacy_text(bytes(data))
 
 
+class _ListLoader(_LegacyLoader):
+    """An array's items between commas, as a person would list them."""
+
+    def load(self, data: Buffer) -> str:
+        items = re.findall(r'(?s)(?<=[{,])(?:"((?:[^"\\]|\\.)*)"|(?!NULL[,}])([^,{}]+))', super().load(data))
+        return ", ".join(bare or re.sub(r"\\(.)", r"\1", quoted) for quoted, bare in items)
+
+
 class PostgreSQL(Backend):
     title = "PostgreSQL"
     most_columns = 1600
@@ -72,10 +81,12 @@ class PostgreSQL(Backend):
         kinds = {_TYPES[name].oid: kind for name, kind in _KINDS.items()}
         for enum in self.run("SELECT oid FROM pg_catalog.pg_type WHERE typtype = 'e'").scalars():
             kinds[enum] = "nominal"
-        as_text = [0, *(t.array_oid for t in _TYPES), *(t.oid for t in _TYPES if t.name not in _LOADED_TYPES)]
+        as_text = [0, *(t.oid for t in _TYPES if t.name not in _LOADED_TYPES)]
         with self.driver.cursor("rulegen_rows") as cursor:
             for oid in as_text:
                 cursor.adapters.register_loader(oid, text_loader)
+            for oid in self.run("SELECT oid FROM pg_catalog.pg_type WHERE typinput = 'array_in'::regproc").scalars():
+                cursor.adapters.register_loader(oid, _ListLoader)
             columns = cursor.execute(statement).description or []
             return frame_of_cursor(cursor, [c.name for c in columns], [kinds.get(c.type_code) for c in columns])
 
