@@ -38,7 +38,9 @@ def read_query(connection: sa.Connection, query: str) -> pd.DataFrame:
     """The connection's transaction is one that cannot write."""
 
     def refusal(reason: str, _: object) -> RulegenError:
-        return RulegenError("The query failed: {reason}. Give --query one SELECT that only reads.", reason=reason)
+        return RulegenError(
+            "The query failed: {reason}. Mend it; --query takes one SELECT that only reads.", reason=reason
+        )
 
     backend = backend_of(connection)
     with explained(connection.dialect, refusal):
