@@ -158,6 +158,8 @@ KEPT = {
         ["Demam", "Batuk", "Hasil"],
         *[["Demam", "Batuk", "Flu"], ["Tidak", "Batuk", "TBC"]] * 4,
     ],
+    "one value that repeats its header": [["Demam", "Batuk"], ["Ya", "Batuk"], ["Tidak", "Tidak"], ["Ya", "Batuk"]],
+    "such a value beside codes": [["No RM", "Batuk"], ["RM001", "Batuk"], ["RM002", "Batuk"], ["RM003", "Tidak"]],
     "names with colons": [["Nama:", "Umur:", "Hasil:"], *([row[1], row[2], row[5]] for row in RECORDS)],
     "names that resemble their values": [["A1", "Y", "Tidak"], ["A11", "No", "v"], ["A12", "No", "v"]],
     "a header that starts with Jumlah": [["Jumlah Anak", "Hasil"], [2, "Flu"], [3, "DBD"]],

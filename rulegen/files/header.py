@@ -125,7 +125,11 @@ def _could_be_header(row: Row, profile: Profile) -> bool:
     # A column may have a number for its name, or its name for a value, as `Batuk` has in Batuk/Tidak.
     looks = profile.looks(row)
     has_names = looks[Look.WORD_AMONG_NUMBERS] > looks[Look.NUMBER] or _has_header_word(row) or profile.is_names(row)
-    return has_names or not profile.has_values(row)
+    return (
+        has_names
+        or not profile.has_values(row)
+        or (not looks[Look.NUMBER] and profile.misfits(row) >= looks[Look.FAMILIAR])
+    )
 
 
 def _replaces(tiers: list[Line], line: Line, profile: Profile) -> bool:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import Enum, auto
 from itertools import pairwise
 from statistics import median_high
@@ -113,6 +113,17 @@ class Profile:
             if place and not is_missing(cell)
         )
 
+    def misfits(self, row: Row) -> int:
+        """The cells that are no answer in a column of two answers, or have no digit where every other cell has."""
+        count = 0
+        for place, cell in enumerate(row):
+            counts = self._counts[place]
+            if counts and not is_missing(cell) and self._look(row, place) not in (Look.FAMILIAR, Look.NUMBER):
+                answers = _answers(counts.elements())
+                has_digits = all("0" in shape or is_missing(shape) for shape in self._shapes[place])
+                count += word_of(cell) not in answers if answers else has_digits and "0" not in _shape(cell)
+        return count
+
     def is_names(self, row: Row) -> bool:
         """True if a row is plainly no record, and could name the columns."""
         looks, strangers = self.looks(row), self.strangers(row)
@@ -140,9 +151,13 @@ def _shape(cell: str) -> str:
 
 def _are_opposites(cell: str, other: str) -> bool:
     """`Y` can head a column of `No`, and `Tidak` one of ticks."""
-    answers = dict.fromkeys(map(word_of, (cell, other)), 1)
-    is_alike = (len(cell) == 1) == (len(other) == 1) and TICKS.isdisjoint(answers)
-    return is_alike and not is_number(other) and bool(sides_of("", answers))
+    is_alike = (len(cell) == 1) == (len(other) == 1) and TICKS.isdisjoint(map(word_of, (cell, other)))
+    return is_alike and not is_number(other) and bool(_answers((cell, other)))
+
+
+def _answers(cells: Iterable[str]) -> Collection[str]:
+    """Every word that could stand among cells that give two answers, such as `Ya` and `Tidak`; otherwise none."""
+    return sides_of("", Counter(word_of(cell) for cell in cells if not is_mark(cell))) or ()
 
 
 def _mostly_numbers(counts: Counter[str]) -> bool:
@@ -162,7 +177,7 @@ def _without_remarks(rows: Sequence[Row]) -> list[Row]:
 def _is_repeating(cells: Sequence[str]) -> bool:
     """Answers such as `Ya` and `Tidak` show it in fewer rows than other values do."""
     are_few = len(cells) >= 4 and len(set(cells)) <= len(cells) / 2 + 1
-    return are_few or (len(cells) < 8 and bool(sides_of("", Counter(map(word_of, cells)))))
+    return are_few or (len(cells) < 8 and bool(_answers(cells)))
 
 
 def _is_counting(cells: Sequence[str]) -> bool:
