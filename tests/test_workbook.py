@@ -150,6 +150,13 @@ def test_a_note_on_a_cell_of_a_web_page_is_not_read():
     }
 
 
+def test_csv_lines_that_were_cut_at_their_decimal_commas_are_refused():
+    with pytest.raises(RulegenError, match="Use the CSV file itself"):
+        read_file(write_xlsx({"Data": [["Hasil;Suhu"], ["DBD;38"], ["Flu;36", 6], ["DBD;39"]]}))
+    titled = write_xlsx({"Data": [["Mei;Juni"], ["Keluhan", "Hasil"], ["demam;batuk", "Flu"], ["mual;nyeri", "Maag"]]})
+    assert list(read_file(titled)) == ["Keluhan", "Hasil"]
+
+
 def test_a_loosely_written_web_page():
     page = (
         "<style>td {color: red}</style><h2>Laporan</h2><TABLE><tr><td><table><tr><th>No RM<th>Keluhan"
