@@ -68,6 +68,8 @@ def test_a_list_of_complaints():
         ("tidak demam; mual", {"mual"}),
         ("tidak nafsu makan", {"tidak nafsu makan"}),
         ("nyeri otot dan sendi", {"nyeri otot dan sendi"}),
+        ('["mual","demam"]', {"demam", "mual"}),
+        ("[]", set()),
         (["mual", "demam"], {"demam", "mual"}),
     ],
 )

@@ -50,6 +50,19 @@ def test_a_thousands_mark_is_settled_by_the_training_range(rules, typed):
     assert rules.diagnose({"Demam Tinggi": "Ya", "Trombosit": typed}).conclusion == "Flu"
 
 
+def test_a_name_may_be_given_without_its_unit():
+    cases = pd.DataFrame({"Suhu (°C)": [36, 39] * 5, "Umur (bulan)": range(10), TARGET: ["A", "B"] * 5})
+    rules = rulegen.learn(cases)
+    assert (
+        rules.diagnose({"suhu": 39}).conclusion
+        == rules.diagnose_all(pd.DataFrame({"Suhu": [39]}))["conclusion"][0]
+        == "B"
+    )
+    for name in "Umur", "Suhu (°F)":
+        with pytest.raises(RulegenError, match="no attribute"):
+            rules.diagnose({name: 3})
+
+
 def test_a_thousands_mark_that_nothing_settles_is_refused():
     rules = rulegen.learn(pd.DataFrame({"Kadar": [0, 5000] * 5, TARGET: ["A", "B"] * 5}))
     with pytest.raises(RulegenError, match=r"can be 1\.25 or 1250"):

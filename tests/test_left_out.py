@@ -85,6 +85,7 @@ def by_diagnosis(*values):
         ("no_of_nodes", SERIAL * 2, None),
         ("Nama Obat", ["None", "Parasetamol", "Oralit"] * 20, None),
         ("Umur", SERIAL, None),
+        ("Lama Demam", SERIAL, None),
         ("Normal_Nucleoli", SERIAL % 10, None),
         ("Gula Darah Pasien", SERIAL * 3, None),
         ("Indeks Massa Tubuh", SERIAL + 15, None),

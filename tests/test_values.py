@@ -19,6 +19,7 @@ import rulegen
         (["1", "1", "0", "0", "Ya", "tdk."], ["1", "1", "0", "0", "1", "0"]),
         (["T", "T", "F", "F", "true"], ["T", "T", "F", "F", "T"]),
         (["Ya", "Y", "Ya", "Tidak", "Tdk", "Tidak", "Kadang"], ["Ya"] * 3 + ["Tidak"] * 3 + ["Kadang"]),
+        (["Flu", "\uff26lu", "Flu", "DBD"], ["Flu", "Flu", "Flu", "DBD"]),
         (["Ya", "Tidak", "-", None], ["Ya", "Tidak", None, None]),
         (["v", "x", None], ["v", "x", None]),
         (["L", "L", "Laki-laki", "Pria", "Laki - Laki", "P", "P", "Perempuan", "Wanita"], ["L"] * 5 + ["P"] * 4),

@@ -15,6 +15,7 @@ _MARKS_IN_ANY_CASE = re.compile(r"#?n/a|n\.a\.?|\(?null\)?|#(div/0|value|ref|num
 _DASHES = frozenset({"-", "--", "---", "_", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"})
 _UNSEEN = dict.fromkeys(map(ord, "\r\u200b\u200e\u200f\u2060\ufeff\xad"))
 _SAME_SIGNS = str.maketrans("\u2010\u2011\u2013\u2014\u2212\u2018\u2019`", "-----'''")
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-width letters
 
 THOUSANDS_MARK = {".": ",", ",": "."}
 _NUMBERS = {
@@ -65,7 +66,7 @@ def is_void(text: str) -> bool:
 
 def value_key(text: str) -> str:
     """Spellings with the same key are one value: `Ya` and `YA`; `Laki-Laki`, `Laki - Laki` and `Laki Laki`."""
-    key = " ".join(text.casefold().translate(_SAME_SIGNS).split())
+    key = " ".join(text.translate(_NARROW).casefold().translate(_SAME_SIGNS).split())
     if "-" in key:
         key = re.sub(r"(?<=[^\W\d]{2})-(?=[^\W\d]{2})", " ", re.sub(r" ?- ?", "-", key))
     return {"true": "1", "false": "0"}.get(key, key)  # SQLite and MySQL store a boolean as a number.

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from rulegen.errors import RulegenError, abridged, suggestion
+from rulegen.records.units import family, unit_in_header
 
 _TARGET_KEYS = [("hasildiagnosis", "hasildiagnosa"), ("diagnosis", "diagnosa", "diagnose")]
 
@@ -19,6 +20,12 @@ def name_key(name: str) -> str:
 def name_words(name: str) -> list[str]:
     """Digits are no part of a word, except in a formula such as NO2."""
     return re.findall(r"\bno\d|[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def without_unit(name: str) -> str:
+    """`Suhu` is `Suhu (°C)`. But a plain `Umur` may well be in years, so it is not `Umur (bulan)`."""
+    unit = unit_in_header(name) if name.endswith(")") else None
+    return name if unit is None or (family(unit) == "time" and unit != "tahun") else name.rpartition("(")[0]
 
 
 def words(text: str) -> frozenset[str]:
@@ -35,13 +42,16 @@ class Names:
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = dict.fromkeys(names)
         self._by_key: dict[str, list[str]] = {}
+        self._by_stem: dict[str, list[str]] = {}
         for name in self._exact:
             self._by_key.setdefault(name_key(name), []).append(name)
+            if (stem := without_unit(name)) != name:
+                self._by_stem.setdefault(name_key(stem), []).append(name)
 
     def find(self, name: str) -> str | None:
         if name in self._exact:
             return name
-        spellings = self._by_key.get(name_key(name), [])
+        spellings = self._by_key.get(name_key(name)) or self._by_stem.get(name_key(name), [])
         return spellings[0] if len(spellings) == 1 else None
 
     def pair(self, others: Iterable[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Working on several long columns at once. Arrow and NumPy let go of the interpreter while they do."""
+"""Working on several long columns of text at once. Arrow and NumPy let go of the interpreter while they do."""
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +12,7 @@ _FEWEST_ROWS = 20_000
 
 
 def for_each(work: Callable[[Any], T], columns: Mapping[str, Any]) -> dict[str, T]:
-    if all(len(column) < _FEWEST_ROWS for column in columns.values()):
+    if all(len(c) < _FEWEST_ROWS or c.is_categorical or c.stores_numbers for c in columns.values()):
         return {name: work(column) for name, column in columns.items()}
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return dict(zip(columns, pool.map(work, columns.values()), strict=True))

@@ -27,6 +27,7 @@ _TRIMMINGS = re.compile(
     r"|( (sejak|selama|sudah|for|since))? [±+-]* ?\d[-\d]* ?(hari|hr|minggu|bulan|jam|days?|weeks?)( yang lalu| yll)?$",
     re.IGNORECASE,
 )
+_IN_AN_ARRAY = re.compile(r"""[\[{]?(?:(["'])([^"']*)\1|([^\[\]{}]*))[\]}]?""")  # as in ["demam","batuk"]
 _CONJUNCTION = re.compile(r" (?:dan|and|serta|disertai) | ?[&+/] ?|\. ")
 _DENIAL = re.compile(r"(?:tidak ada|tidak|tdk|tanpa|no|without) (.+)|(.+) (?:disangkal|tidak ada|denied)")
 
@@ -34,6 +35,8 @@ _DENIAL = re.compile(r"(?:tidak ada|tidak|tdk|tanpa|no|without) (.+)|(.+) (?:dis
 def symptom_text(item: object) -> str:
     """An item without bullets, plus signs and durations; "" if it names no symptom that is present."""
     text = cell_text(item)
+    if bracketed := _IN_AN_ARRAY.fullmatch(text):
+        text = bracketed[2] if bracketed[1] else bracketed[3]
     if is_void(text) or text.endswith(" -"):
         return ""
     text = _TRIMMINGS.sub("", _TRIMMINGS.sub("", text[:200]))

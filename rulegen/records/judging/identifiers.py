@@ -127,7 +127,8 @@ def numeric_reason(name: str, numbers: Floats, low: float, high: float, first_of
     rows = len(numbers)
     if low >= 2200 and high >= 10_000 and (has_word(name, TIMES) or is_birth(name)):
         return "date"  # 19580103, or days or seconds since an epoch
-    counts_rows = low in (0, 1, 2) and _MANY <= rows <= high - low + 1 <= first_of
+    says_little = len(name) <= 3 or re.search(f"{_NUMBERED}|{NUMBER}|seq|ind[ei]|row|kolom|column", name.casefold())
+    counts_rows = bool(says_little) and low in (0, 1, 2) and _MANY <= rows <= high - low + 1 <= first_of
     if high < 1000 and has_word(name, _PERSONAL) and not (_PERSONAL | {"no", "nomor"}).issuperset(name_words(name)):
         return None  # `Phone Usage`
     if not (counts_rows or high >= 8e9 or _is_named_as_identifier(name, rows, rows)):
