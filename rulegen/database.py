@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -128,17 +129,14 @@ class Database:
             prepared, provenance = self._local_cases(table, chosen, force)
         else:
             prepared, provenance = self._fetched_cases(self._rows(table, query, source), chosen, force)
-        tree = induce(prepared.cases, chosen)
-        with self._transaction(writes=True) as connection:
-            _guard_aturan(connection, force)
-            migrate.upgrade(connection)
-            aturan.restore(connection)
-            origin = Origin(versions.next_version(connection), *provenance)
-            version = versions.Version(prepared.cases.schema, tree, prepared.recipe, chosen, origin)
-            rules = RuleBase(*version)
-            versions.save(connection, version)
-            aturan.activate(connection, origin.version, rules)
-        return rules
+        learned = RuleBase(prepared.cases.schema, induce(prepared.cases, chosen), prepared.recipe, chosen)
+        return self._activate(learned, provenance, force)
+
+    def prune(self, cp: float, version: int | None = None, *, force: bool = False) -> RuleBase:
+        """Cut a stored tree back at `cp`, and store it as a new, active version. The cases are not needed."""
+        whole = self.rules(version)
+        assert whole.origin
+        return self._activate(whole.prune(cp), astuple(whole.origin)[1:], force)
 
     def rules(self, version: int | None = None) -> RuleBase:
         """The active rule base, or an earlier version."""
@@ -157,6 +155,16 @@ class Database:
         raise RulegenError(
             "There is no rule base in {database} yet. Import records and run: rulegen build", database=self._store.name
         )
+
+    def _activate(self, rules: RuleBase, provenance: _Provenance, force: bool) -> RuleBase:
+        with self._transaction(writes=True) as connection:
+            _guard_aturan(connection, force)
+            migrate.upgrade(connection)
+            aturan.restore(connection)
+            rules.origin = origin = Origin(versions.next_version(connection), *provenance)
+            versions.save(connection, versions.Version(rules.schema, rules.tree, rules.recipe, rules.settings, origin))
+            aturan.activate(connection, origin.version, rules)
+        return rules
 
     def _rows(self, table: str | None, query: str | None, source: Location | None) -> "Rows":
         from rulegen.db.sources import default_rows, query_rows, table_rows

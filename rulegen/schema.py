@@ -1,5 +1,6 @@
 """Attributes, cases and patients, as plain data."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +35,17 @@ class Attribute:
 class Schema:
     attributes: tuple[Attribute, ...]
     target: str
-    classes: tuple[str, ...]
+    classes: tuple[str, ...]  # none if the target is a number or a time
+    event: str | None = None  # the column that says whether a time ended in the event
+
+    @property
+    def task(self) -> str:
+        return "classification" if self.classes else "survival" if self.event else "regression"
+
+    @property
+    def labels(self) -> int:
+        """How many the cases can have: a class each, one for a number, and censored or not for a time."""
+        return len(self.classes) or 1 + bool(self.event)
 
 
 @dataclass(frozen=True)
@@ -49,14 +60,30 @@ class Origin:
 
 @dataclass(frozen=True)
 class Cases:
-    """A column for each attribute, of floats or of positions in its `values`, and each case's class."""
+    """A column for each attribute, of floats or of positions in its `values`, and each case's label."""
 
     schema: Schema
     columns: tuple[NDArray[Any], ...]
     labels: NDArray[Any]
+    outcomes: Floats | None = None  # the number or the time to predict
+    weights: Floats | None = None  # of each patient
+    counts: Floats | None = None  # the patients that each case stands for
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def masses(self) -> Floats:
+        """What each case weighs in all."""
+        masses = np.ones(len(self)) if self.counts is None else self.counts
+        return masses if self.weights is None else masses * self.weights
+
+    def taken(self, rows: NDArray[Any]) -> "Cases":
+        extras = (None if each is None else each[rows] for each in (self.outcomes, self.weights, self.counts))
+        return Cases(self.schema, tuple(column[rows] for column in self.columns), self.labels[rows], *extras)
+
+    def known(self) -> Iterator[NDArray[np.bool_]]:
+        return (column != MISSING if column.dtype.kind == "i" else ~np.isnan(column) for column in self.columns)
 
 
 @dataclass(frozen=True)

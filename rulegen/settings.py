@@ -1,76 +1,38 @@
 """Every setting of `learn` and `build`, declared once. The command line's flags are made from this."""
 
-import math
 import tomllib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
-from numbers import Real
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulegen.errors import RulegenError, suggestion
 from rulegen.language import Message
+from rulegen.rubric import Rubric, setting
 
+CRITERIA: dict[str, dict[str, tuple[str, ...]]] = {
+    "classification": {
+        "c45": ("gain-ratio", "gain"),
+        "c45-textbook": ("gain-ratio", "gain"),
+        "id3": ("gain", "gain-ratio"),
+        "cart": ("gini", "gain", "phi"),
+    },
+    "regression": {"cart": ("variance",)},
+    "survival": {"cart": ("log-rank", "tarone-ware", "harrington-fleming")},
+}
+"""By task and algorithm. The first of each is the default."""
 
-class Rubric(NamedTuple):
-    """What a setting accepts.
-
-    `kind` is str, bool, float, tuple for a list of column names, or dict for texts by column name.
-    """
-
-    kind: type
-    help: Message
-    choices: tuple[str, ...] = ()
-    least: float = 0
-    most: float = math.inf
-
-    def checked(self, name: str, value: Any) -> Any:
-        if self.kind is tuple:
-            return _texts(value)
-        if self.kind is dict:
-            one = self._replace(kind=str)
-            return {column: tuple(one.checked(name, t) for t in texts) for column, texts in _by_column(name, value)}
-        if self.kind is bool:
-            if value not in (True, False):
-                raise RulegenError("{name} must be True or False.", name=name)
-            return bool(value)
-        if self.kind is float:
-            if isinstance(value, Real) and self.least <= float(value) <= self.most and math.isfinite(value):
-                return float(value)
-            if self.most == math.inf:
-                raise RulegenError("{name} must be a number, at least {least:g}.", name=name, least=self.least)
-            raise RulegenError(
-                "{name} must be a number from {least:g} to {most:g}.", name=name, least=self.least, most=self.most
-            )
-        if self.choices and value not in self.choices:
-            raise RulegenError("{name} must be one of: {choices}.", name=name, choices=[f"'{c}'" for c in self.choices])
-        return str(value)
-
-
-def _texts(value: Any) -> tuple[str, ...]:
-    if isinstance(value, Mapping):
-        return tuple(f"{old} -> {new}" for old, new in value.items())
-    return tuple(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else (str(value),)
-
-
-def _by_column(name: str, value: Any) -> Iterable[tuple[str, tuple[str, ...]]]:
-    """From a mapping, or from the command line's COLUMN=TEXT."""
-    if isinstance(value, Mapping):
-        return [(str(column), texts) for column, given in value.items() if (texts := _texts(given))]
-    found: dict[str, tuple[str, ...]] = {}
-    for entry in _texts(value):
-        column, equals, text = map(str.strip, entry.partition("="))
-        if not equals:
-            raise RulegenError("{name} takes COLUMN=VALUE, not '{entry}'.", name=name, entry=entry)
-        found[column] = (*found.get(column, ()), text)
-    return found.items()
-
-
-def _setting(default: Any, kind: type, help: Message, **limits: Any) -> Any:
-    metadata = {"rubric": Rubric(kind, help, **limits)}
-    return field(default_factory=dict, metadata=metadata) if kind is dict else field(default=default, metadata=metadata)
-
-
+_METHODS = [(task, name, each) for task in CRITERIA for name, criteria in CRITERIA[task].items() for each in criteria]
+_ONLY_FOR = {
+    "event": ("task", "survival"),
+    "costs": ("task", "classification"),
+    "class_weights": ("task", "classification"),
+    "balance": ("task", "classification"),
+    "folds": ("algorithm", "cart"),
+    "pruning": ("algorithm", "cart"),
+    "groups": ("algorithm", "c45", "c45-textbook", "id3"),
+    "exponent": ("criterion", "tarone-ware", "harrington-fleming"),
+}
 TYPES = ("numeric", "nominal", "verbatim", "tick", "list", "pressure", "birth-date", "visit-date")
 
 
@@ -78,48 +40,110 @@ TYPES = ("numeric", "nominal", "verbatim", "tick", "list", "pressure", "birth-da
 class RecordSettings:
     """Those that turn records into cases."""
 
-    target: str | None = _setting(None, str, Message("The column that holds the diagnosis. Default: Hasil_Diagnosis."))
-    exclude: tuple[str, ...] = _setting((), tuple, Message("Columns to leave out."))
-    keep: tuple[str, ...] = _setting((), tuple, Message("Columns to use although they would be left out."))
-    decimal: str | None = _setting(
+    target: str | None = setting(None, str, Message("The column that holds the diagnosis. Default: Hasil_Diagnosis."))
+    task: str = setting(
+        "classification",
+        str,
+        Message("What the target is: a class, a number, or a time that may be censored."),
+        choices=tuple(CRITERIA),
+    )
+    event: str | None = setting(None, str, Message("For survival: the column that says whether the event occurred."))
+    weights: str | None = setting(None, str, Message("A column that says how much each case weighs."))
+    frequency: str | None = setting(None, str, Message("A column that says how many patients each row stands for."))
+    exclude: tuple[str, ...] = setting((), tuple, Message("Columns to leave out."))
+    keep: tuple[str, ...] = setting((), tuple, Message("Columns to use although they would be left out."))
+    decimal: str | None = setting(
         None,
         str,
         Message("The decimal mark, for numbers such as 150.000 that nothing else settles."),
         choices=(".", ","),
     )
-    date_order: str | None = _setting(
+    date_order: str | None = setting(
         None, str, Message("Day or month first, for dates that nothing else settles."), choices=("dmy", "mdy")
     )
-    visit_date: str | None = _setting(None, str, Message("The date of every visit, for ages from birth dates."))
-    long: tuple[str, ...] = _setting(
+    visit_date: str | None = setting(None, str, Message("The date of every visit, for ages from birth dates."))
+    long: tuple[str, ...] = setting(
         (), tuple, Message("For a row a finding: the columns of the case, the attribute and any value. Or: no.")
     )
-    types: Mapping[str, tuple[str, ...]] = _setting(
+    types: Mapping[str, tuple[str, ...]] = setting(
         {}, dict, Message("How to read a column, as in Stadium=nominal."), choices=TYPES
     )
-    units: Mapping[str, tuple[str, ...]] = _setting(
+    units: Mapping[str, tuple[str, ...]] = setting(
         {}, dict, Message("The unit of a column's plain numbers, as in Umur=bulan.")
     )
-    missing_marks: Mapping[str, tuple[str, ...]] = _setting(
+    missing_marks: Mapping[str, tuple[str, ...]] = setting(
         {}, dict, Message("A value that means missing, as in Gula=999; * is any column.")
     )
-    merge: Mapping[str, tuple[str, ...]] = _setting(
+    merge: Mapping[str, tuple[str, ...]] = setting(
         {}, dict, Message('A value to read as another, as in "Diagnosis=DHF -> DBD".')
     )
-    bands: Mapping[str, tuple[str, ...]] = _setting(
+    bands: Mapping[str, tuple[str, ...]] = setting(
         {}, dict, Message('Names for ranges, as in "Umur=Balita < 5 <= Anak < 18 <= Dewasa".')
     )
 
 
 @dataclass(frozen=True)
 class Settings(RecordSettings):
-    algorithm: str = _setting("c45", str, Message("How the tree is learned."), choices=("c45",))
-    prune: bool = _setting(True, bool, Message("Cut back the branches that fit only noise."))
-    pruning_confidence: float = _setting(0.25, float, Message("C4.5's CF. Smaller prunes more."), least=1e-6, most=0.5)
-    min_cases: float = _setting(
-        2, float, Message("C4.5's M: the cases that two branches of a test must have."), least=1
+    """`of` fills in the defaults that depend on the algorithm."""
+
+    algorithm: str = setting(
+        "c45",
+        str,
+        Message("How the tree is learned; cart for numbers and times."),
+        choices=tuple(CRITERIA["classification"]),
     )
-    smoothing: float = _setting(
+    criterion: str | None = setting(
+        None,
+        str,
+        Message("How a split is scored. Default: the algorithm's own."),
+        choices=tuple(dict.fromkeys(criterion for *_, criterion in _METHODS)),
+    )
+    exponent: float | None = setting(
+        None, float, Message("Tarone-Ware's gamma (0.5), or Harrington-Fleming's rho (1)."), most=10
+    )
+    groups: bool = setting(False, bool, Message("Let values share a branch, as in Daerah in {{A, B}}."))
+    prune: bool = setting(True, bool, Message("Cut back the branches that fit only noise."))
+    pruning_confidence: float = setting(0.25, float, Message("C4.5's CF. Smaller prunes more."), least=1e-6, most=0.5)
+    cp: float | None = setting(None, float, Message("What a split must earn to stay. Larger prunes more. CART: 0.01."))
+    pruning: str | None = setting(
+        None,
+        str,
+        Message("How the size of a CART or survival tree is chosen."),
+        choices=("1se", "split-complexity", "segal"),
+    )
+    folds: int = setting(0, int, Message("Cross-validate CART's cp table in this many folds."), most=1000)
+    max_depth: int | None = setting(None, int, Message("The most tests on the way to a leaf. CART: 30."), most=1e9)
+    max_rules: int | None = setting(None, int, Message("The most rules; the best splits stay."), least=1, most=1e9)
+    min_cases: float | None = setting(
+        None, float, Message("The cases that two branches of a test must have. C4.5: 2. CART: 7."), least=1
+    )
+    min_split: float | None = setting(
+        None, float, Message("The cases that a node needs to be split. CART: 20."), least=1
+    )
+    min_improvement: float = setting(0.0, float, Message("The least gain, or other score, of a split."))
+    surrogates: int = setting(
+        5, int, Message("How many stand-ins each test of CART has for a missing value."), most=100
+    )
+    missing: str | None = setting(
+        None,
+        str,
+        Message("Fill gaps with the mean or mode, or drop incomplete cases. Default: the algorithm's own way."),
+        choices=("impute", "drop"),
+    )
+    class_weights: Mapping[str, tuple[str, ...]] = setting({}, dict, Message("The weight of a class, as in DBD=3."))
+    balance: str | None = setting(
+        None,
+        str,
+        Message("Give every class the same weight, in this way."),
+        choices=("weights", "oversample", "undersample"),
+    )
+    costs: Mapping[str, tuple[str, ...]] = setting(
+        {},
+        dict,
+        Message('The cost of missing a class, as in DBD=5, or of one mistake, as in "DBD=Flu -> 5". Others cost 1.'),
+    )
+    seed: int = setting(0, int, Message("For every random draw."), most=2**32 - 1)
+    smoothing: float = setting(
         15, float, Message("How strongly the confidence of small rules is tempered. 0 gives raw frequencies.")
     )
 
@@ -139,7 +163,41 @@ class Settings(RecordSettings):
                 lasting[name] = lasting.get(name, {}) | value
             elif value != ():
                 lasting[name] = value
-        return cls(**lasting)
+        return cls(**_completed(lasting))
+
+
+def _completed(given: dict[str, Any]) -> dict[str, Any]:
+    """With the defaults that depend on the method. Any of task, algorithm and criterion may imply the others."""
+    names = ("task", "algorithm", "criterion")
+    wanted = ({"task": "survival"} if "event" in given else {}) | {name: given[name] for name in names if name in given}
+    methods = (dict(zip(names, method, strict=True)) for method in _METHODS)
+    method = next((method for method in methods if wanted.items() <= method.items()), None)
+    if method is None:
+        raise RulegenError(
+            "These do not go together: {given}. Choose from: {methods:; }.",
+            given=[f"{name}={value}" for name, value in wanted.items()],
+            methods=[
+                f"{task}, {name}: {'/'.join(CRITERIA[task][name])}" for task in CRITERIA for name in CRITERIA[task]
+            ],
+        )
+    for name, (aspect, *fitting) in _ONLY_FOR.items():
+        if given.get(name) and method[aspect] not in fitting:
+            raise RulegenError("{name} needs {aspect} to be: {choices}.", name=name, aspect=aspect, choices=fitting)
+    is_survival = method["task"] == "survival"
+    if is_survival and "event" not in given:
+        raise RulegenError("Survival needs --event, the column that says whether each time ended in the event.")
+    if given.get("pruning") in (("1se",) if is_survival else ("split-complexity", "segal")) or (
+        is_survival and given.get("folds")
+    ):
+        raise RulegenError("Survival trees are pruned by split-complexity or segal, and the others by cp or 1se.")
+    defaults: dict[str, Any] = {"prune": method["algorithm"] in ("c45", "cart")}
+    if method["algorithm"] == "c45":
+        defaults["min_cases"] = 2.0
+    elif method["algorithm"] == "cart":
+        min_split = given.get("min_split", 3 * given["min_cases"] if "min_cases" in given else 20.0)
+        defaults |= {"min_split": min_split, "min_cases": float(max(round(min_split / 3), 1)), "max_depth": 30}
+        defaults |= {} if is_survival else {"cp": 0.01, "folds": 10 * (given.get("pruning") == "1se")}
+    return defaults | given | method
 
 
 def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -161,4 +219,4 @@ def _read_config(path: Path) -> dict[str, Any]:
         ) from None
 
 
-RUBRICS: dict[str, Rubric] = {setting.name: setting.metadata["rubric"] for setting in fields(Settings)}
+RUBRICS: dict[str, Rubric] = {each.name: each.metadata["rubric"] for each in fields(Settings)}

@@ -13,6 +13,8 @@ TARGET = "Hasil_Diagnosis"
 _OPERATORS = {
     "=": operator.eq,
     "<=": operator.le,
+    "<": operator.lt,
+    ">=": operator.ge,
     ">": operator.gt,
     "in": lambda value, values: value in values,
     "not in": lambda value, values: value not in values,
@@ -88,8 +90,10 @@ def assert_same_outline(found, expected, tolerance):
 
 
 def assert_same_rules(found, expected):
-    assert [(r.conditions, r.conclusion) for r in found] == [(r.conditions, r.conclusion) for r in expected]
-    figures = ([(r.confidence, r.cases, r.errors) for r in rules] for rules in (found, expected))
+    assert [r.conditions for r in found] == [r.conditions for r in expected]
+    for rule, concluded in zip(found, (r.conclusion for r in expected), strict=True):
+        assert rule.conclusion == (concluded if isinstance(concluded, str) else pytest.approx(concluded, rel=1e-9))
+    figures = (np.array([(r.confidence, r.cases, r.errors) for r in rules], float) for rules in (found, expected))
     np.testing.assert_allclose(*figures, rtol=0, atol=1e-9)
 
 
@@ -105,3 +109,26 @@ def tree_probabilities(tree, schema, patient, node=0):
         return sum(tree.cases[c] / tree.cases[node] * tree_probabilities(tree, schema, patient, c) for c in filled)
     child = children[attribute.values.index(value) if attribute.values else int(value > tree.threshold[node])]
     return tree_probabilities(tree, schema, patient, child) if tree.cases[child] else own
+
+
+KINDS = {
+    "id3": {"algorithm": "id3"},
+    "groups": {"groups": True},
+    "gini": {"algorithm": "cart"},
+    "gain": {"algorithm": "cart", "criterion": "gain"},
+    "phi": {"criterion": "phi"},
+    "variance": {"task": "regression"},
+    "log-rank": {"event": "Status"},
+    "tarone-ware": {"event": "Status", "criterion": "tarone-ware"},
+    "harrington-fleming": {"event": "Status", "criterion": "harrington-fleming"},
+}
+
+
+def cases_for(kind, seed, rows=None, missing=None):
+    """Random cases with the target that a kind of tree needs, and the settings for it."""
+    cases, settings, rng = random_cases(seed, rows, missing), KINDS[kind], np.random.default_rng(seed)
+    if "task" in settings or "event" in settings:
+        cases[TARGET] = np.ceil(rng.exponential(20 * 3.0 ** cases[TARGET].str[1:].astype(int)))
+    if "event" in settings:
+        cases["Status"] = (rng.random(len(cases)) < 0.7).astype(int)
+    return cases[cases.filter(like="Gejala").notna().any(axis=1)].reset_index(drop=True), settings

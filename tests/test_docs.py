@@ -4,10 +4,12 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from rulegen.cli.commands import program
+from rulegen.compiler import methods
 from rulegen.settings import Settings
 
 ROOT = Path(__file__).parent.parent
@@ -23,10 +25,12 @@ def sample_files(records):
         shutil.copy("records.csv", name)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md", "docs/trees.md"])
 def test_the_commands_run(cli, page):
     lines = [line for block in examples(page, "sh") for line in block.splitlines() if line.startswith("rulegen ")]
     assert lines
+    if page == "docs/trees.md":
+        cli("import", "records.csv")
     for line in lines:
         assert cli(*shlex.split(line, comments=True)[1:]).status == 0, line
 
@@ -49,6 +53,12 @@ def test_every_command_and_option_is_documented():
 def test_the_settings_file_is_valid():
     Path("rulegen.toml").write_text(*examples("docs/records.md", "toml"), encoding="utf-8")
     assert Settings.of({"config": "rulegen.toml"}).bands
+
+
+def test_the_example_of_a_criterion_gives_twoing():
+    names = {"methods": methods, "NamedTuple": NamedTuple}
+    exec(*examples("docs/criteria.md", "python"), names)
+    assert names["Twoing"]().improvement([3, 0], [4, 4], [0, 1], 8) == pytest.approx(8 * 3 / 8 * 5 / 8 / 4 * 1.6**2)
 
 
 def test_ci_runs_the_readmes_test_command():

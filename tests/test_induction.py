@@ -6,7 +6,8 @@ from oracle import Oracle
 from support import TARGET, assert_same_outline, assert_same_rules, outline, random_cases
 
 import rulegen
-from rulegen.induction import grower, pruner
+from rulegen.induction import grower
+from rulegen.induction.multiway import pruner
 
 SETTINGS = [
     {},

@@ -27,6 +27,7 @@ _output_option = option("-o", "--output", type=_PATH, metavar="FILE", says=Messa
 _table_option = option(
     "--table", metavar="NAME", says=Message("The table or view to read. Default: your own Kasus, else Rekam_Medis.")
 )
+_force_option = option("--force", is_flag=True, says=Message("Discard changes that were made directly in Aturan."))
 _version_option = option(
     "--version", type=int, metavar="N", says=Message("Use this version instead of the active one.")
 )
@@ -118,17 +119,42 @@ def cases(console: Console, db: str, as_json: bool, **settings: Any) -> None:
 
 @program.command(
     says=Message("Learn rules from the cases and store them in Aturan, as a new version."),
-    examples=("build", "build --target Penyakit --exclude Dokter", "build --table Rekam_Medis --min-cases 10"),
+    examples=(
+        "build",
+        "build --target Penyakit --exclude Dokter",
+        "build --algorithm cart --costs DBD=5",
+        "build --task regression --target Lama_Rawat",
+        "build --target Hari --event Meninggal",
+    ),
 )
 @_table_option
 @source_options
 @setting_options(Settings)
-@option("--force", is_flag=True, says=Message("Discard changes that were made directly in Aturan."))
+@_force_option
 @common_options
 def build(console: Console, db: str, as_json: bool, **settings: Any) -> None:
     from rulegen.cli import views
 
     rules = rulegen.Database(db).build(**settings)
+    console.show(views.as_json(views.build_summary(rules)) if as_json else views.build_text(rules, console.lang))
+
+
+@program.command(
+    says=Message("Cut a stored tree back into a new version, or show the sizes that it can be cut to."),
+    examples=("prune", "prune --cp 0.02"),
+)
+@option("--cp", type=float, metavar="X", says=Message("Remove the splits that earn this much or less."))
+@_version_option
+@_force_option
+@common_options
+def prune(console: Console, cp: float | None, version: int | None, force: bool, db: str, as_json: bool) -> None:
+    from rulegen.cli import views
+
+    if cp is None:
+        rules = rulegen.Database(db).rules(version)
+        console.show(views.as_json({"cp_table": rules.cp_table}) if as_json else views.cp_text(rules, console.lang))
+        return
+    rules = rulegen.Database(db).prune(cp, version, force=force)
     console.show(views.as_json(views.build_summary(rules)) if as_json else views.build_text(rules, console.lang))
 
 

@@ -49,17 +49,17 @@ def description_text(description: Description, lang: str) -> str:
             without=description.rows_without_case,
         ),
         "",
-        *_beside([(description.target, [Message("the diagnosis"), *_counts(diagnoses, len(diagnoses))])], lang),
-        "",
+        *(
+            [
+                *_beside([(description.target, [Message("the diagnosis"), *_counts(diagnoses, len(diagnoses))])], lang),
+                "",
+            ]
+            if diagnoses
+            else ()
+        ),
         *_beside([(column.name, list(_column(column))) for column in description.columns], lang),
         "",
-        Message(
-            "Imbalance: {ratio:.1f} cases of {commonest} for each of {rarest}.",
-            ratio=description.imbalance,
-            commonest=diagnoses[0].value,
-            rarest=diagnoses[-1].value,
-        ),
-        *[Message("Rules for the rarer diagnoses will be less certain.")] * description.is_imbalanced,
+        *(_imbalance(description) if diagnoses else ()),
         Message(
             "Duplicates, with the findings and diagnosis of an earlier case: {count}.", count=description.duplicates
         ),
@@ -69,6 +69,17 @@ def description_text(description: Description, lang: str) -> str:
         ),
     ]
     return lines(parts, lang)
+
+
+def _imbalance(description: Description) -> Iterator[Message]:
+    yield Message(
+        "Imbalance: {ratio:.1f} cases of {commonest} for each of {rarest}.",
+        ratio=description.imbalance,
+        commonest=description.diagnoses[0].value,
+        rarest=description.diagnoses[-1].value,
+    )
+    if description.is_imbalanced:
+        yield Message("Rules for the rarer diagnoses will be less certain. See --balance and --costs.")
 
 
 def _beside(entries: list[tuple[str, list[Any]]], lang: str) -> Iterator[str]:

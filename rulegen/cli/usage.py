@@ -11,7 +11,8 @@ import click
 from rulegen.errors import RulegenError, suggestion
 from rulegen.language import LANGUAGES, Message
 from rulegen.notices import notices
-from rulegen.settings import RUBRICS, RecordSettings, Rubric
+from rulegen.rubric import Rubric
+from rulegen.settings import RUBRICS, RecordSettings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -157,7 +158,7 @@ def _setting_option(flag: str, rubric: Rubric, default: object) -> Decorator:
     if rubric.kind is dict:
         says = Message("{help} One of: {choices}.", help=says, choices=rubric.choices) if rubric.choices else says
         return option(f"--{flag}", multiple=True, metavar="NAME=...", says=says)
-    says = says if default is None else Message("{help} Default: {default}.", help=says, default=default)
+    says = says if not default else Message("{help} Default: {default}.", help=says, default=default)
     return option(f"--{flag}", type=click.Choice(rubric.choices) if rubric.choices else rubric.kind, says=says)
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from rulegen.export import as_text
-from rulegen.export.wording import ADVICE, percent, title
+from rulegen.export.wording import ADVICE, conclusion, percent, title
 from rulegen.language import Message
 from rulegen.rulebase import RuleBase
 from rulegen.rules.diagnosis import Diagnosis
@@ -44,17 +44,44 @@ def build_text(rules: RuleBase, lang: str) -> str:
     return lines(parts, lang)
 
 
+def cp_text(rules: RuleBase, lang: str) -> str:
+    headers = {
+        "cp": "cp",
+        "splits": Message("splits").render(lang),
+        "rules": Message("rules").render(lang),
+        "error": Message("training error").render(lang),
+        "xerror": "xerror",
+        "xstd": "xstd",
+    }
+    table = [vars(row) for row in rules.cp_table]
+    shown = [name for name in headers if table[0][name] is not None]
+    rows = [
+        [headers[name] for name in shown],
+        *([f"{row[name]:.{10 if name == 'cp' else 6}g}" for name in shown] for row in table),
+    ]
+    advice = Message("To keep one of these sizes: rulegen prune --cp X")
+    return lines([*("".join(cell.rjust(17) for cell in row) for row in rows), advice], lang)
+
+
 def diagnosis_text(rules: RuleBase, diagnosis: Diagnosis, lang: str) -> str:
     likeliest = [f"{name} {percent(p)}" for name, p in diagnosis.differential.items() if p > 0]
-    parts: list[Message | str] = [
-        Message(
-            "Diagnosis: {conclusion} (confidence {confidence}, status {status})",
-            conclusion=diagnosis.conclusion,
-            confidence=percent(diagnosis.confidence),
-            status=Message("ok") if diagnosis.status == "ok" else Message("weak"),
-        ),
-        Message("Differential: {classes}", classes=likeliest[:_MOST_CLASSES]),
-    ]
+    status = Message("ok") if diagnosis.status == "ok" else Message("weak")
+    parts: list[Message | str]
+    if diagnosis.confidence is None:
+        said = conclusion(rules.schema, diagnosis.conclusion, lang)
+        parts = [Message("Prediction: {conclusion} (status {status})", conclusion=said, status=status)]
+    else:
+        parts = [
+            Message(
+                "Diagnosis: {conclusion} (confidence {confidence}, status {status})",
+                conclusion=diagnosis.conclusion,
+                confidence=percent(diagnosis.confidence),
+                status=status,
+            ),
+            Message("Differential: {classes}", classes=likeliest[:_MOST_CLASSES]),
+        ]
+        if diagnosis.conclusion != next(iter(diagnosis.differential)):
+            parts.append(Message("It is not the likeliest, but it would cost the most to miss."))
     if diagnosis.note:
         parts.append(diagnosis.note)
     shown = diagnosis.rules[:_MOST_RULES]
@@ -63,7 +90,7 @@ def diagnosis_text(rules: RuleBase, diagnosis: Diagnosis, lang: str) -> str:
         parts.append(
             Message("{count} rules can apply. The heaviest: {rules}", count=len(diagnosis.rules), rules=weights)
         )
-    return lines([*parts, as_text(map(rules.rule, shown), rules.schema.target, lang)], lang)
+    return lines([*parts, as_text(map(rules.rule, shown), rules.schema, lang)], lang)
 
 
 def demo_text(rules: RuleBase, patient: dict[str, str], diagnoses: list[Diagnosis], lang: str) -> str:

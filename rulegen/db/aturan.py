@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from rulegen.db.ownership import ATURAN, RULES, drop_table, find_table, mark_of, new_mark
 from rulegen.db.rows import column_names, insert_rows
 from rulegen.db.tables import active, aturan
-from rulegen.rules.rule import Rule
+from rulegen.rules.rule import Rule, written
 
 
 def active_version(connection: sa.Connection) -> int | None:
@@ -32,7 +32,9 @@ def restore(connection: sa.Connection) -> str:
 
 
 def activate(connection: sa.Connection, version: int, rules: Iterable[Rule]) -> None:
-    rows = [(version, r.number, r.premise, r.conclusion, r.confidence, r.cases, r.errors, r.inherited) for r in rules]
+    rows = [
+        (version, r.number, r.premise, _text(r.conclusion), r.confidence, r.cases, r.errors, r.inherited) for r in rules
+    ]
     name = restore(connection)
     connection.execute(aturan.delete())
     insert_rows(connection, name, aturan.columns.keys(), rows)
@@ -45,6 +47,10 @@ def was_edited(connection: sa.Connection) -> bool:
         return False
     written = connection.scalar(sa.select(active.c.aturan_digest)) or _digest([])
     return _is_reshaped(connection, name) or _digest(connection.execute(aturan.select().order_by("number"))) != written
+
+
+def _text(conclusion: str | float) -> str:
+    return conclusion if isinstance(conclusion, str) else written(conclusion)
 
 
 def _is_reshaped(connection: sa.Connection, name: str) -> bool:

@@ -17,7 +17,6 @@ from rulegen.db.reading import digest_of, read_frame
 from rulegen.db.writing import nominal_headers, write_table
 from rulegen.records.cases import Preparation
 from rulegen.records.names import distinct_names
-from rulegen.schema import Cases
 
 SERIAL = "No_Kasus"
 
@@ -35,7 +34,7 @@ def has_users_cases(connection: sa.Connection) -> bool:
 
 def store_derived(connection: sa.Connection, prepared: Preparation, derived_from: str, follows_records: bool) -> None:
     """Write Kasus, unless it holds these cases already. The caller has made sure that it is not a user's."""
-    frame, existing = _frame(prepared.cases), find_table(connection, CASES)
+    frame, existing = _frame(prepared), find_table(connection, CASES)
     digest, mark = digest_of(frame), existing and mark_of(connection, existing, DERIVED)
     note = Note(
         recipe=asdict(prepared.recipe),
@@ -58,12 +57,17 @@ def follow_records(connection: sa.Connection) -> None:
         file_note(connection, mark, replace(note_of(connection, Table(cases)), follows_records=True))
 
 
-def _frame(cases: Cases) -> pd.DataFrame:
-    schema = cases.schema
+def _frame(prepared: Preparation) -> pd.DataFrame:
+    cases, schema = prepared.cases, prepared.cases.schema
     columns: dict[str, Any] = {
         attribute.name: pd.Categorical.from_codes(column, pd.Index(attribute.values)) if attribute.values else column
         for attribute, column in zip(schema.attributes, cases.columns, strict=True)
     }
-    columns[schema.target] = pd.Categorical.from_codes(cases.labels, pd.Index(schema.classes))
+    masses = {"weights": cases.weights, "frequency": cases.counts}
+    columns |= {name: masses[reason] for name, reason in prepared.recipe.left_out.items() if reason in masses}
+    columns |= {schema.event: cases.labels.astype(np.int64)} if schema.event else {}
+    columns[schema.target] = (
+        pd.Categorical.from_codes(cases.labels, pd.Index(schema.classes)) if schema.classes else cases.outcomes
+    )
     serial = distinct_names([*columns, SERIAL])[-1]
     return pd.DataFrame({serial: np.arange(1, len(cases) + 1), **columns}, copy=False)

@@ -1,5 +1,7 @@
 """rulegen's own tables as the newest migration leaves them."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from sqlalchemy.dialects.mysql import LONGTEXT
 
@@ -43,6 +45,37 @@ nodes = sa.Table(
     sa.Column("rule_number", sa.Integer),
 )
 
+
+def _of_a_version(name: str, *columns: sa.Column[Any]) -> sa.Table:
+    return sa.Table(name, metadata, sa.Column("version", sa.ForeignKey(versions.c.version), primary_key=True), *columns)
+
+
+trees = _of_a_version("rulegen_trees", sa.Column("event", _TEXT), sa.Column("figures", _TEXT, nullable=False))
+
+figures = _of_a_version(
+    "rulegen_figures",
+    sa.Column("node", sa.Integer, primary_key=True),
+    sa.Column("class_weights", _TEXT),
+    *(sa.Column(name, sa.Double) for name in ("mean", "squares", "improvement", "complexity")),
+)
+
+surrogates = _of_a_version(
+    "rulegen_surrogates",
+    sa.Column("place", sa.Integer, primary_key=True),
+    sa.Column("node", sa.Integer, nullable=False),
+    sa.Column("attribute", sa.Integer, nullable=False),
+    sa.Column("threshold", sa.Double),
+    sa.Column("children", _TEXT, nullable=False),
+    *(sa.Column(name, sa.Double, nullable=False) for name in ("agreement", "adjusted")),
+)
+
+curves = _of_a_version(
+    "rulegen_curves",
+    sa.Column("place", sa.Integer, primary_key=True),
+    sa.Column("node", sa.Integer, nullable=False),
+    *(sa.Column(name, sa.Double, nullable=False) for name in ("time", "censored", "events")),
+)
+
 active = sa.Table(
     "rulegen_active",
     metadata,
@@ -73,7 +106,7 @@ aturan = sa.Table(
     sa.Column("conclusion", _TEXT, nullable=False),
     sa.Column("confidence", sa.Double),
     sa.Column("cases", sa.Double, nullable=False),
-    sa.Column("errors", sa.Double, nullable=False),
+    sa.Column("errors", sa.Double),
     sa.Column("inherited", sa.Boolean, nullable=False),
     mysql_charset="utf8mb4",
     mariadb_charset="utf8mb4",

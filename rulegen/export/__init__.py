@@ -9,29 +9,29 @@ from importlib.resources import files
 import jinja2
 
 from rulegen.errors import RulegenError, suggestion
-from rulegen.export.wording import ADVICE, KEYWORDS, heading, title
+from rulegen.export.wording import ADVICE, KEYWORDS, conclusion, curve_line, heading, title
 from rulegen.language import Message
-from rulegen.rules.rule import Rule, written
+from rulegen.rules.rule import Rule
 from rulegen.rules.ruleset import RuleSet
-from rulegen.schema import Origin
+from rulegen.schema import Origin, Schema
 
 
 def export(rules: RuleSet, origin: Origin | None, format: str, lang: str) -> str:
     if format == "text":
-        return as_text(rules, rules.schema.target, lang, comments=[title(rules.schema, rules.tree, origin), ADVICE])
+        return as_text(rules, rules.schema, lang, comments=[title(rules.schema, rules.tree, origin), ADVICE])
     if format == "json":
         return _json(rules, origin)
     raise RulegenError("There is no format '{name}'. {hint}", name=format, hint=suggestion(format, ("text", "json")))
 
 
-def as_text(rules: Iterable[Rule], target: str, lang: str, comments: Iterable[Message] = ()) -> str:
+def as_text(rules: Iterable[Rule], schema: Schema, lang: str, comments: Iterable[Message] = ()) -> str:
     return _template("rules.txt.jinja").render(
         {name: word.render(lang).ljust(4) for name, word in KEYWORDS.items()},
         comments=[comment.render(lang) for comment in comments],
         rules=rules,
-        target=target,
         heading=partial(heading, lang=lang),
-        written=written,
+        conclusion=partial(conclusion, schema, lang=lang),
+        curve=partial(curve_line, lang=lang),
     )
 
 
@@ -46,7 +46,9 @@ def _template(name: str) -> jinja2.Template:
 def _json(rules: RuleSet, origin: Origin | None) -> str:
     document = {
         **(asdict(origin) if origin else {"version": None}),
+        "task": rules.schema.task,
         **asdict(rules.schema),
         "rules": [{**vars(rule), "inherited": rule.inherited} for rule in rules],
+        "surrogates": list(rules.surrogates()),
     }
     return json.dumps(document, default=vars, ensure_ascii=False) + "\n"

@@ -1,12 +1,14 @@
 """The words around a rule, for every place that shows one."""
 
 from rulegen.language import Message
-from rulegen.rules.rule import Rule
+from rulegen.rules.rule import MeanRule, Rule, SurvivalRule, written
 from rulegen.schema import Origin, Schema
 from rulegen.tree import Tree
 
 ADVICE = Message("These rules support a clinician's judgement. They do not replace it.")
 KEYWORDS = {"if_": Message("IF"), "and_": Message("AND"), "then": Message("THEN"), "anyone": Message("(any patient)")}
+
+_STEPS = 5
 
 
 def percent(probability: float) -> str:
@@ -21,17 +23,43 @@ def case_count(cases: float) -> str:
     return f"{max(cases, 0.01):.2f}".rstrip("0").removesuffix(".")
 
 
+def figure(number: float | None) -> Message | str:
+    """To six digits, or as many as a whole number has."""
+    return Message("not reached") if number is None else written(float(f"{number:.{max(6, len(f'{number:.0f}'))}g}"))
+
+
 def heading(rule: Rule, lang: str) -> str:
-    if rule.inherited:
-        evidence = Message("no cases, conclusion inherited")
+    cases = Message("{count:case/cases}", count=case_count(rule.cases))
+    if isinstance(rule, SurvivalRule):
+        events = Message("{count:event/events}", count=case_count(rule.events) if rule.events else 0)
+        limits = Message("95% limits {lower} to {upper}", lower=figure(rule.lower), upper=figure(rule.upper))
+        parts = [cases, events] if rule.lower is None else [limits, cases, events]
+    elif isinstance(rule, MeanRule):
+        parts = [cases] if rule.spread is None else [Message("SD {spread}", spread=figure(rule.spread)), cases]
     else:
-        evidence = Message("{count:case/cases}", count=case_count(rule.cases))
-    return Message(
-        "Rule {number} (confidence {confidence}, {evidence})",
-        number=rule.number,
-        confidence=percent(rule.confidence),
-        evidence=evidence,
-    ).render(lang)
+        evidence = Message("no cases, conclusion inherited") if rule.inherited else cases
+        parts = [Message("confidence {confidence}", confidence=percent(rule.confidence or 0)), evidence]
+    return Message("Rule {number} ({figures})", number=rule.number, figures=parts).render(lang)
+
+
+def conclusion(schema: Schema, concluded: str | float, lang: str) -> str:
+    """As it stands after THEN."""
+    if schema.classes:
+        return f"{written(schema.target)} = {written(concluded)}"
+    said = Message("median {target} = {value}") if schema.event else Message("mean {target} = {value}")
+    value = figure(None if isinstance(concluded, str) else concluded)
+    return Message(said.template, target=written(schema.target), value=value).render(lang)
+
+
+def curve_line(rule: Rule, lang: str) -> str | None:
+    """A few steps of a Kaplan-Meier curve, evenly chosen and with the last among them."""
+    if not isinstance(rule, SurvivalRule) or not rule.curve:
+        return None
+    chosen = sorted({-(-len(rule.curve) * i // _STEPS) - 1 for i in range(1, _STEPS + 1)})
+    steps = [
+        Message("{share} at {time}", share=percent(rule.curve[i][1]), time=figure(rule.curve[i][0])) for i in chosen
+    ]
+    return Message("Without the event: {steps}", steps=steps).render(lang)
 
 
 def title(schema: Schema, tree: Tree, origin: Origin | None) -> Message:

@@ -1,21 +1,23 @@
-"""Cases to a tree, by C4.5: grow, collapse, prune, and count."""
+"""Cases to a tree. One loop grows every kind; `multiway` and `binary` hold what differs."""
 
-from rulegen.compiler import thread_pool
-from rulegen.induction.grower import grow
-from rulegen.induction.pruner import prune
-from rulegen.induction.skeleton import skeleton_of
-from rulegen.induction.table import tabulate
-from rulegen.induction.tally import tally
+from dataclasses import replace
+
+from rulegen.induction.binary import binary_tree
+from rulegen.induction.multiway import multiway_tree
+from rulegen.induction.sample import completed, weighted
+from rulegen.rules.reach import reach
+from rulegen.rules.size import best_first
 from rulegen.schema import Cases
 from rulegen.settings import Settings
 from rulegen.tree import Tree
 
 
 def induce(cases: Cases, settings: Settings) -> Tree:
-    with thread_pool() as pool:
-        training, lists = tabulate(cases, pool)
-        skeleton = skeleton_of(grow(training, lists, settings.min_cases, pool), training)
-    del lists  # The largest array, and only growth needs it.
-    if settings.prune:
-        prune(skeleton, training, settings.pruning_confidence)
-    return tally(skeleton, training)
+    patients, fills = completed(cases, settings)
+    sample = weighted(patients, settings)
+    tree = (binary_tree if settings.algorithm == "cart" else multiway_tree)(sample, settings)
+    if settings.max_rules:
+        tree = best_first(tree, settings.max_rules)
+    if sample is not patients or sample.weights is not None:
+        tree = replace(tree, class_weights=tree.class_cases, class_cases=reach(tree, patients, tree.heavier)[0])
+    return replace(tree, fills=fills)

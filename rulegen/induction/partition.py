@@ -1,17 +1,19 @@
-"""Dealing a node's cases to its branches. A case that lacks the value goes down all of them, in fractions.
+"""Dealing a node's cases to its branches. A case without a branch goes down all of them in fractions, or stays.
 
-Branches count from 1 here; branch 0 holds the cases whose value is missing. Fractions for a thousand branches
+Branches count from 1 here; branch 0 holds the cases that have none. Fractions for a thousand branches
 at once would fill the memory, so they are dealt in *rounds*, each for a run of branches. One round is the rule.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulegen.compiler import inner
-from rulegen.induction.measures import EPSILON, exceeds
-from rulegen.induction.table import Indices, Integers, Records, Table, position_of
+from rulegen.induction.table import EPSILON, Indices, Integers, Records, Table, exceeds, position_of
 from rulegen.schema import Floats
+
+Routes = NDArray[np.uint16]
 
 
 class Deal(NamedTuple):
@@ -24,6 +26,7 @@ class Deal(NamedTuple):
     end: Indices
     cursor: Indices
     weight: Floats  # of each branch, fractions included
+    spreads: bool  # the cases without a branch
 
 
 class Round(NamedTuple):
@@ -33,28 +36,45 @@ class Round(NamedTuple):
     room: int  # that the output needs
 
 
-def new_deal(table: Table, cases: int) -> Deal:
+def new_deal(table: Table, cases: int, spreads: bool = True) -> Deal:
     branches = int(table.branches.max(initial=0)) + 1
     branch, place = np.empty((2, cases), np.uint32)
     known, start, end, cursor = np.zeros((4, branches), np.uint32)
-    return Deal(branch, place, known, start, end, cursor, np.empty(branches))
+    return Deal(branch, place, known, start, end, cursor, np.empty(branches), spreads)
 
 
 @inner
-def plan(table: Table, attribute: int, cut: int, cases: Records, first: int, deal: Deal) -> Round:
-    """Find each case's branch, and plan the round that begins at branch `first`. Ranks up to `cut` go left."""
-    column, branches = table.column[attribute], table.branches[attribute]
-    nominal = table.values[attribute] > 0
+def outcome_of(table: Table, attribute: int, cut: int, row: int) -> int:
+    return _outcome(table, table.column[attribute], table.values[attribute] > 0, cut, row)
+
+
+@inner
+def _outcome(table: Table, column: int, is_nominal: bool, cut: int, row: int) -> int:
+    if is_nominal:
+        return int(table.codes[row, column])
+    return int(table.ranks[column, row] > 0) + int(table.ranks[column, row] > cut)
+
+
+@inner
+def mark(table: Table, attribute: int, cut: int, routes: Routes, cases: Records) -> None:
+    """Note each case's branch. The outcomes of a test are its values, or the ranks up to `cut` and those above.
+
+    `routes` has the branch of each outcome, after that of a missing value. If it is empty, each has its own.
+    """
+    column, is_nominal = table.column[attribute], table.values[attribute] > 0
+    for i in range(len(cases)):
+        cases[i].branch = _outcome(table, column, is_nominal, cut, cases[i].row)
+    for i in range(len(cases) if len(routes) else 0):
+        cases[i].branch = routes[cases[i].branch]
+
+
+@inner
+def plan(cases: Records, branches: int, first: int, deal: Deal) -> Round:
+    """Plan the round that begins at branch `first`, for cases that are marked."""
     for branch in range(branches + 1):
         deal.known[branch] = 0
     for i in range(len(cases)):
-        if nominal:
-            deal.branch[i] = table.codes[cases[i].row, column]
-        else:
-            rank = table.ranks[column, cases[i].row]
-            deal.branch[i] = (rank > 0) + (rank > cut)
-    for i in range(len(cases)):
-        own = deal.branch[i]
+        own = deal.branch[i] = cases[i].branch
         place = deal.known[own]
         deal.place[i], deal.known[own] = place, place + 1
 
@@ -62,7 +82,7 @@ def plan(table: Table, attribute: int, cut: int, cases: Records, first: int, dea
     for branch in range(1, branches + 1):
         deal.start[branch] = room
         room += deal.known[branch]
-        more = deal.known[0] * (deal.known[branch] > 0)
+        more = deal.known[0] * (deal.known[branch] > 0) * deal.spreads
         if branch == after and fractions + more <= 2 * len(cases):
             room, fractions, after = room + more, fractions + more, after + 1
     deal.start[0] = room
@@ -84,7 +104,7 @@ def deal_cases(cases: Records, round_: Round, deal: Deal, dealt: Records) -> Non
     missing = dealt[deal.start[0] : deal.end[0]]
     for branch in range(1, round_.branches + 1):
         share = deal.weight[branch] / known_weight  # Never 0/0: the cases that chose the test are here.
-        if not exceeds(share, 0.0):
+        if not (deal.spreads and exceeds(share, 0.0)):
             continue
         deal.weight[branch] += share * deal.weight[0]
         if round_.first <= branch < round_.after:
@@ -115,7 +135,7 @@ def deal_list(entries: Integers, round_: Round, deal: Deal, dealt: Integers) -> 
 
 @inner
 def takes_cases(deal: Deal, branch: int) -> bool:
-    return bool(deal.weight[branch] >= EPSILON)
+    return bool(deal.weight[branch] >= EPSILON if deal.spreads else deal.known[branch])
 
 
 @inner

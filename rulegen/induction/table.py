@@ -18,8 +18,11 @@ Integers = NDArray[np.int64]
 Indices = NDArray[np.uint32]  # unsigned, which spares each access a test for a negative index
 Records = NDArray[Any]
 
-CASE = np.dtype([("row", "u4"), ("label", "u4"), ("weight", "f8")])
-"""A training row, or the fraction of it that has reached a node."""
+CASE = np.dtype([("row", "u4"), ("label", "u2"), ("branch", "u2"), ("weight", "f8")])
+"""A training row, or the fraction of it that has reached a node, and the branch that it takes there."""
+
+EPSILON = 1e-6
+"""Weights and gains closer than this are equal, as in J48. Rounding then never decides a tie."""
 
 # An entry of a sorted list packs a case's rank, its label and its position in the node, so that a sweep
 # reads memory in order. The widths set the limits in `rulegen.schema`.
@@ -36,12 +39,23 @@ class Table(NamedTuple):
     values: Integers  # each attribute's number of values; 0 if it is numeric
     branches: Integers  # of a test on each attribute
     classes: int
+    is_unweighted: bool  # every row weighs 1
 
 
 class Training(NamedTuple):
     table: Table
     cases: Records
     distinct: dict[int, Floats]  # for each numeric attribute the value of each rank
+
+
+@inner
+def exceeds(a: float, b: float) -> bool:
+    return a - b > EPSILON
+
+
+@inner
+def reaches(a: float, b: float) -> bool:
+    return b - a < EPSILON
 
 
 @inner
@@ -60,10 +74,11 @@ def position_of(entry: int) -> int:
 
 
 def tabulate(cases: Cases, pool: Executor) -> tuple[Training, Integers]:
-    """Also return the sorted lists: for each numeric attribute the cases in its order."""
+    """Also return the sorted lists: for each numeric attribute the cases in its order, and last those of a time."""
     values = np.array([len(attribute.values or ()) for attribute in cases.schema.attributes], np.int64)
     nominal = [cases.columns[a] for a in np.flatnonzero(values)]
     numeric = [cases.columns[a] for a in np.flatnonzero(values == 0)]
+    numeric += [cases.outcomes] if cases.schema.event and cases.outcomes is not None else []
     column = np.where(values > 0, np.cumsum(values > 0), np.cumsum(values == 0)) - 1
     rows = len(cases)
 
@@ -72,12 +87,20 @@ def tabulate(cases: Cases, pool: Executor) -> tuple[Training, Integers]:
     lists = np.empty((len(numeric), rows), np.int64)
     interleaved = pool.submit(_interleave, nominal, codes)
     ranked = pool.map(partial(_rank, cases.labels.astype(np.uint16)), numeric, ranks, lists)
-    distinct = dict(zip(np.flatnonzero(values == 0).tolist(), ranked, strict=True))
+    distinct = dict(zip(np.flatnonzero(values == 0).tolist(), list(ranked), strict=False))
     interleaved.result()
 
-    whole = np.empty(rows, CASE)
-    whole["row"], whole["label"], whole["weight"] = np.arange(rows), cases.labels, 1.0
-    table = Table(codes, ranks, column, values, np.where(values, values, 2), len(cases.schema.classes))
+    whole = np.zeros(rows, CASE)
+    whole["row"], whole["label"], whole["weight"] = np.arange(rows), cases.labels, cases.masses
+    table = Table(
+        codes,
+        ranks,
+        column,
+        values,
+        np.where(values, values, 2),
+        cases.schema.labels,
+        bool((whole["weight"] == 1).all()),
+    )
     return Training(table, whole, distinct), lists
 
 

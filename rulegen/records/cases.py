@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from rulegen.errors import RulegenError
 from rulegen.language import Message
@@ -16,18 +14,18 @@ from rulegen.records.cells import value_key
 from rulegen.records.choices import Choices
 from rulegen.records.coded import spread
 from rulegen.records.columns import Column, columns_of
-from rulegen.records.decisions import Decision, Ledger, told
+from rulegen.records.decisions import Decision, Ledger
 from rulegen.records.judging.compounds import Compounds
 from rulegen.records.judging.findings import read_findings
 from rulegen.records.judging.identifiers import text_reason
 from rulegen.records.judging.keys import note_repeated_keys
 from rulegen.records.judging.leaks import Leaks
-from rulegen.records.judging.values import read_values, verbatim_values
+from rulegen.records.judging.targets import take_targets
 from rulegen.records.judging.widening import widened
 from rulegen.records.names import Names
 from rulegen.records.parallel import for_each
 from rulegen.records.recipe import Recipe
-from rulegen.schema import MISSING, MOST_CASES, MOST_CLASSES, Cases, Schema
+from rulegen.schema import MISSING, MOST_CASES, Cases
 from rulegen.settings import Settings
 
 
@@ -51,21 +49,16 @@ def prepare(
     wide, long, case_of, rows = widened(raw, Choices(settings, raw), ledger)
     choices = Choices(settings, wide)
     columns = {name: _replaced(column, choices, ledger) for name, column in wide.items()}
-    target = Names(columns).target(settings.target)
-    if target in choices.excluded:
-        raise RulegenError(
-            "{name} holds the diagnosis, so it cannot be left out. Name another with --target.", name=target
-        )
-
-    classes, labels = _diagnoses(columns.pop(target), choices, ledger)
-    without_case = len(records) - int(np.count_nonzero(spread(labels != MISSING, case_of, False)))
-    if len(diagnosed := np.flatnonzero(labels != MISSING)) < len(labels):
+    targets = take_targets(columns, choices, rows, ledger)
+    without_case = len(records) - int(np.count_nonzero(spread(targets.labels != MISSING, case_of, False)))
+    if len(diagnosed := np.flatnonzero(targets.labels != MISSING)) < len(targets):
         columns = for_each(lambda column: column.taken(diagnosed), columns)
-        labels, rows = labels[diagnosed], rows[diagnosed]
+        targets, rows = targets.taken(diagnosed), rows[diagnosed]
 
-    leaks, keys = Leaks(target, labels, len(classes), list(wide)), [*keys, *(long.case[:1] if long else ())]
+    target, keys = targets.schema.target, [*keys, *(long.case[:1] if long else ())]
+    leaks = Leaks(target, targets.labels, len(targets.schema.classes), list(wide))
     reasons = for_each(lambda column: _reason_to_leave(column, choices, leaks, keys), columns)
-    compounds = Compounds(columns, target, rows, ledger)
+    compounds = Compounds(columns, wide.keys() - columns, rows, ledger)
     compounds.derive(choices, {name for name, reason in reasons.items() if not reason})
     choices = Choices(settings, dict.fromkeys([*wide, *compounds.made, *raw, *gone]))
     choices.check()
@@ -87,8 +80,8 @@ def prepare(
         {name: finding.synonyms for name, finding in findings.items() if finding.synonyms is not None},
         [name for name, finding in findings.items() if finding.is_verbatim],
     )
-    schema = Schema(tuple(finding.attribute for finding in findings.values()), target, classes)
-    cases = Cases(schema, tuple(finding.column for finding in findings.values()), labels)
+    schema = replace(targets.schema, attributes=tuple(finding.attribute for finding in findings.values()))
+    cases = replace(targets, schema=schema, columns=tuple(finding.column for finding in findings.values()))
     decisions = ledger.in_order(compounds.places([*(raw if long else ()), *wide]))
     return Preparation(cases, recipe, decisions, len(records), without_case)
 
@@ -121,28 +114,6 @@ def _replaced(column: Column, choices: Choices, ledger: Ledger) -> Column:
     for new, texts in changed.items():
         ledger.note(column.name, "replaced", Message("read as '{value}' on request", value=new), texts)
     return column.replaced(replacements) if changed else column
-
-
-def _diagnoses(column: Column, choices: Choices, ledger: Ledger) -> tuple[tuple[str, ...], NDArray[Any]]:
-    name, is_verbatim = column.name, choices.types.get(column.name) == "verbatim"
-    classes, labels, _ = verbatim_values(column) if is_verbatim else read_values(column, ledger, "diagnosis")
-    if not classes:
-        raise RulegenError(
-            "No row has a diagnosis in {name}. Fill it in, or name another column with --target.", name=name
-        )
-    if len(classes) > MOST_CLASSES:
-        raise RulegenError(
-            "{name} has more than {most} different diagnoses. Group them, or name another column with --target.",
-            name=name,
-            most=MOST_CLASSES,
-        )
-    if blank := np.count_nonzero(labels == MISSING):
-        told.warning(Message("No diagnosis, so no case: {count:row/rows}.", count=blank))
-    ledger.note(
-        name, "target", Message("the diagnosis, with {count:class/classes}", count=len(classes)), len(labels) - blank
-    )
-    ledger.note(name, "no_case", Message("no diagnosis, so no case"), blank)
-    return classes, labels
 
 
 def _reason_to_leave(column: Column, choices: Choices, leaks: Leaks, keys: Collection[str]) -> str | None:

@@ -15,6 +15,8 @@ told = notices.getChild("decisions")
 
 REASONS = {
     "excluded": Message("excluded on request"),
+    "weights": Message("the weights of the cases"),
+    "frequency": Message("how many patients each row stands for"),
     "key": Message("a key of the table"),
     "identifier": Message("looks like an identity, a key or a row number"),
     "date": Message("a raw date"),
@@ -76,5 +78,9 @@ class Ledger:
             told.warning(Message("{names}: {reason}.", names=names, reason=decisions[0].reason))
         for key, reason in REASONS.items():
             if names := [name for name in self.left_out if self.left_out[name] == key]:
-                level = logging.INFO if key in ("excluded", "constant", "empty") else logging.WARNING
+                level = (
+                    logging.INFO
+                    if key in ("excluded", "weights", "frequency", "constant", "empty")
+                    else logging.WARNING
+                )
                 told.log(level, Message("Left out: {names} ({reason}).", names=names, reason=reason))

@@ -49,7 +49,7 @@ class Description:
     rows_without_case: int
     cases: int
     target: str
-    diagnoses: list[Count]
+    diagnoses: list[Count]  # none if the target is a number, which is then the last of `columns`
     imbalance: float  # the cases of the commonest diagnosis for each of the rarest
     is_imbalanced: bool
     duplicates: int  # cases that repeat an earlier one, in every attribute and in the diagnosis
@@ -70,8 +70,13 @@ def describe(prepared: Preparation) -> Description:
             name, blank = decision.column, max(len(cases) - decision.count, 0)
             columns[name] = ColumnDescription(name, "left_out", blank, blank / len(cases), reason=recipe.left_out[name])
     order = dict.fromkeys(decision.column for decision in prepared.decisions)
-    diagnoses = _counts(cases.schema.classes, cases.labels)
-    imbalance = diagnoses[0].count / diagnoses[-1].count
+    schema, listed = cases.schema, [columns[name] for name in order if name in columns]
+    diagnoses = [each for each in _counts(schema.classes, cases.labels) if each.count] if schema.classes else []
+    imbalance = diagnoses[0].count / diagnoses[-1].count if diagnoses else 1.0
+    if schema.event:
+        listed.append(_column(Attribute(schema.event, ("0", "1")), cases.labels, None))
+    if cases.outcomes is not None:
+        listed.append(_column(Attribute(schema.target), cases.outcomes, None))
     return Description(
         prepared.rows,
         prepared.rows_without_case,
@@ -81,7 +86,7 @@ def describe(prepared: Preparation) -> Description:
         imbalance,
         imbalance >= _IMBALANCE,
         *_repeats(cases),
-        [columns[name] for name in order if name in columns],
+        listed,
     )
 
 
@@ -111,6 +116,8 @@ def _repeats(cases: Cases) -> tuple[int, int]:
         group = pd.factorize(group * len(distinct) + codes)[0]
         has_twin = np.bincount(group)[group] > 1
         rows, group = rows[has_twin], group[has_twin]
-    kinds = pd.unique(group * len(cases.schema.classes) + cases.labels[rows])
-    diagnoses = np.bincount(kinds // len(cases.schema.classes))
+    answers = cases.labels[rows] + (0 if cases.outcomes is None else 2 * pd.factorize(cases.outcomes[rows])[0])
+    width = int(answers.max(initial=0)) + 1
+    kinds = pd.unique(group * width + answers)
+    diagnoses = np.bincount(kinds // width)
     return len(rows) - len(kinds), int(np.count_nonzero(diagnoses[group] > 1))

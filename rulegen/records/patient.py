@@ -20,7 +20,9 @@ class PatientReader:
         self.recipe = recipe
         self.readers = [reader_for(attribute, recipe) for attribute in schema.attributes]
         # A whole record may be given, with the columns that learning left out.
-        self.names = Names([*(reader.name for reader in self.readers), schema.target, *recipe.columns])
+        self.names = Names(
+            [*(reader.name for reader in self.readers), schema.target, *filter(None, [schema.event]), *recipe.columns]
+        )
 
     def read(self, findings: Iterable[tuple[Any, object]]) -> tuple[list[float], list[Message]]:
         """The patient's value for each attribute, and remarks on values unlike any in training."""

@@ -13,8 +13,9 @@ from rulegen.compiler import inner, kernel, thread_pool
 from rulegen.language import Message
 from rulegen.notices import progress
 from rulegen.rules.diagnosis import note_of, status_of
-from rulegen.rules.matcher import Network, match, weigh
+from rulegen.rules.matcher import Network, match, take_every_branch, weigh
 from rulegen.rules.ruleset import RuleSet
+from rulegen.rules.survival import curve_of
 from rulegen.schema import Floats, Patients
 
 T = TypeVar("T")
@@ -22,15 +23,22 @@ T = TypeVar("T")
 MOST_RULES_LISTED = 20
 """A patient of whom little is known can fire every rule. A batch lists the heaviest, then `...`."""
 
-_CELLS_A_BLOCK = 500_000
+CELLS_A_BLOCK = 500_000
 
+inner(take_every_branch)
 inner(match)
 inner(weigh)
 
 
+class _Key(NamedTuple):
+    probabilities: Floats
+    costs: Floats
+    numbers: NDArray[np.int64]
+
+
 class _Answers(NamedTuple):
     probabilities: Floats
-    best: NDArray[np.int32]
+    best: NDArray[np.int32]  # class or, if there are none, node
     weakness: NDArray[np.uint8]
     unknown: NDArray[np.bool_]
     fired: NDArray[np.int32]  # the patients' rule numbers, end to end; 0 stands for the unlisted
@@ -43,11 +51,12 @@ def probabilities(rules: RuleSet, patients: Patients) -> pd.DataFrame:
 
 
 def diagnose_all(rules: RuleSet, patients: Patients, lang: str) -> pd.DataFrame:
-    numbers = pa.array(["...", *map(str, range(1, len(rules) + 1))])
+    numbers, has_classes = pa.array(["...", *map(str, range(1, len(rules) + 1))]), bool(rules.schema.classes)
 
     def summary(answers: _Answers) -> tuple[Any, ...]:
         fired = pa.ListArray.from_arrays(answers.first_fired, numbers.take(answers.fired[: answers.first_fired[-1]]))
-        confidence = answers.probabilities[np.arange(len(answers.best)), answers.best]
+        rows = np.arange(len(answers.best))
+        confidence = answers.probabilities[rows, answers.best] if has_classes else rows * np.nan
         return (
             pc.binary_join(fired, ", "),
             answers.best,
@@ -60,13 +69,28 @@ def diagnose_all(rules: RuleSet, patients: Patients, lang: str) -> pd.DataFrame:
     best, confidence, weakness, unknown = map(np.concatenate, blocks)
     return pd.DataFrame(
         {
-            "conclusion": _texts(rules.schema.classes, best),
+            "conclusion": _texts(rules.schema.classes, best) if has_classes else _conclusions(rules, best),
             "confidence": confidence,
             "status": _texts([status_of(w) for w in range(weakness.max(initial=0) + 1)], weakness),
             "rules": pd.array(pa.chunked_array(fired), dtype="str"),
             "note": _notes(rules, patients, weakness, unknown, lang),
         }
     )
+
+
+def survival(rules: RuleSet, patients: Patients, times: Floats) -> pd.DataFrame:
+    nodes, rows = np.unique(
+        np.concatenate(_in_blocks(rules, patients, lambda answers: answers.best)), return_inverse=True
+    )
+    shares = np.array([curve_of(rules.tree, node).at(times) for node in nodes]).reshape(len(nodes), len(times))
+    return pd.DataFrame(shares[rows], columns=times)
+
+
+def _conclusions(rules: RuleSet, nodes: NDArray[Any]) -> Any:
+    if rules.tree.mean is not None:
+        return rules.tree.mean[nodes]
+    rows, reached = pd.factorize(nodes)
+    return pd.Series([rules.conclusion(node) for node in reached.tolist()]).to_numpy()[rows]
 
 
 def _texts(choices: Sequence[str], positions: NDArray[Any]) -> Any:
@@ -88,13 +112,14 @@ def _notes(rules: RuleSet, patients: Patients, weakness: NDArray[Any], unknown: 
     for row in example[1:]:
         remarks = [messages[which[row] - 1] for which, messages in patients.remarks if which[row]]
         missed = names[np.unpackbits(unknown[row], count=len(names)).view(bool)].tolist()
-        notes.append(note_of(remarks, missed, weakness[row], lang))
+        notes.append(note_of(rules, remarks, missed, weakness[row], lang))
     return _texts(notes, position)
 
 
 def _in_blocks(rules: RuleSet, patients: Patients, keep: Callable[[_Answers], T]) -> list[T]:
     network, attributes, classes = rules.network, len(patients.columns), len(rules.schema.classes)
-    step = max(_CELLS_A_BLOCK // (attributes + classes), 1)
+    key = _Key(rules.probabilities, rules.costs, rules.numbers)
+    step = CELLS_A_BLOCK // (attributes + classes + 1) + 1
 
     def answer(start: int) -> T:
         rows = min(step, len(patients) - start)
@@ -107,7 +132,7 @@ def _in_blocks(rules: RuleSet, patients: Patients, keep: Callable[[_Answers], T]
             first_fired=np.zeros(rows + 1, np.int32),
         )
         block = patients.block(start, start + rows)
-        _answer(network, block, np.empty(len(rules) + 1, np.int64), np.empty(len(rules) + 1), answers)
+        _answer(network, key, block, np.empty(len(rules) + 1, np.int64), np.empty(len(rules) + 1), answers)
         progress.info(Message("Diagnosing: {share:.0%}", share=start / max(len(patients), 1)))
         return keep(answers)
 
@@ -117,15 +142,16 @@ def _in_blocks(rules: RuleSet, patients: Patients, keep: Callable[[_Answers], T]
 
 @kernel
 def _answer(
-    network: Network, block: NDArray[Any], nodes: NDArray[Any], weights: NDArray[Any], answers: _Answers
+    network: Network, key: _Key, block: NDArray[Any], nodes: NDArray[Any], weights: NDArray[Any], answers: _Answers
 ) -> None:
     listed = 0
     for row in range(block.shape[1]):
         count, answers.weakness[row] = match(network, block[:, row], nodes, weights, answers.unknown[row])
-        answers.best[row] = weigh(network, nodes, weights, count, answers.probabilities[row])
+        best = weigh(key.probabilities, key.costs, nodes, weights, count, answers.probabilities[row])
+        answers.best[row] = best if key.probabilities.shape[1] else nodes[0]
         for _ in range(count if count < MOST_RULES_LISTED else MOST_RULES_LISTED):
-            answers.fired[listed] = network.rule[_take_heaviest(nodes, weights, count)] + 1
-            listed += 1
+            answers.fired[listed] = key.numbers[_take_heaviest(nodes, weights, count)]
+            listed += answers.fired[listed] > 0
         if count > MOST_RULES_LISTED:
             answers.fired[listed] = 0
             listed += 1

@@ -1,4 +1,4 @@
-"""What each leaf concludes, and how sure it may be."""
+"""What each node of a classification tree concludes, and how sure it may be."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,39 +12,41 @@ TIE = 1e-6
 _RIVAL_CEILING = 0.999
 
 
-def leaf_conclusions(tree: Tree) -> NDArray[np.int64]:
-    counts = tree.class_cases[_evidence(tree)]
-    conclusions: NDArray[np.int64] = (counts >= counts.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
-    return conclusions
+def answers(tree: Tree, smoothing: float, costs: Floats) -> tuple[NDArray[np.int64], Floats]:
+    """Each node's class, and node by class the probabilities. A node without cases answers as its parent does."""
+    weight = tree.evidence.sum(axis=1)
+    nodes = np.where(weight > 0, np.arange(len(tree)), tree.parent)
+    commonest = _first_best(tree.evidence[nodes])
+    probabilities = tree.evidence[nodes] / weight[nodes, None]
+    if smoothing:
+        probabilities = _keeping_first(_shrunk(tree, probabilities, smoothing)[nodes], commonest)
+    return _first_best(-probabilities @ costs) if len(costs) else commonest, probabilities
 
 
-def leaf_probabilities(tree: Tree, conclusions: NDArray[np.int64], smoothing: float) -> Floats:
-    """Leaf by class: the frequencies, shrunk towards those of the nodes above.
+def _first_best(merits: Floats) -> NDArray[np.int64]:
+    best: NDArray[np.int64] = (merits >= merits.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
+    return best
+
+
+def _shrunk(tree: Tree, frequencies: Floats, smoothing: float) -> Floats:
+    """The frequencies, shrunk towards those of the nodes above.
 
     Each step down the tree counts for N / (N + smoothing) of the change that it makes, N being the cases
-    that it divides. A leaf then gets one more case, divided as all the training cases are.
+    that it divides. A node then gets one more case, divided as all the training cases are.
     """
-    nodes = _evidence(tree)
     cases = tree.cases[:, None]
-    frequencies = tree.class_cases / np.where(cases > 0, cases, 1)
-    if smoothing == 0:
-        return frequencies[nodes]
-
-    shrunk = (frequencies - frequencies[tree.parent]) * (cases / (cases + smoothing))[tree.parent]
+    steps = (frequencies - frequencies[tree.parent]) * (cases / (cases + smoothing))[tree.parent]
     ancestor = tree.parent
     while ancestor.any():  # Sum the steps along every path, doubling the reach each time.
-        shrunk, ancestor = shrunk + shrunk[ancestor], ancestor[ancestor]
-    prior = frequencies[0]
-    leaves = prior + shrunk[nodes] * (cases / (cases + 1))[nodes]
-
-    # The conclusion stays C4.5's, so no other class may overtake it.
-    own = np.arange(len(nodes)), conclusions
-    probabilities: Floats = np.minimum(leaves, _RIVAL_CEILING * leaves[own][:, None])
-    probabilities[own] = leaves[own]
-    probabilities /= probabilities.sum(axis=1, keepdims=True)
-    return probabilities
+        steps, ancestor = steps + steps[ancestor], ancestor[ancestor]
+    shrunk: Floats = frequencies[0] + steps * (cases / (cases + 1))
+    return shrunk
 
 
-def _evidence(tree: Tree) -> NDArray[np.int64]:
-    """The node whose cases speak for each leaf: itself or, if it has none, its parent."""
-    return np.where(tree.cases[tree.leaves] > 0, tree.leaves, tree.parent[tree.leaves])
+def _keeping_first(probabilities: Floats, commonest: NDArray[np.int64]) -> Floats:
+    """The conclusion stays the tree's, so no other class may overtake it."""
+    own = np.arange(len(commonest)), commonest
+    capped: Floats = np.minimum(probabilities, _RIVAL_CEILING * probabilities[own][:, None])
+    capped[own] = probabilities[own]
+    capped /= capped.sum(axis=1, keepdims=True)
+    return capped

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
+NOT_REACHED = "not reached"
+
 # Anything that could be mistaken for the notation around it.
 _NOTATION = re.compile(r'["{},=<>#]|^\s|\s$|^$|(^|\s)(in|AND|DAN)(\s|$)')
 
@@ -24,10 +26,10 @@ class Condition:
 class Rule:
     number: int
     conditions: tuple[Condition, ...]
-    conclusion: str
-    confidence: float
+    conclusion: str | float
+    confidence: float | None  # of a class
     cases: float
-    errors: float
+    errors: float | None
 
     @property
     def inherited(self) -> bool:
@@ -40,7 +42,7 @@ class Rule:
         clauses: list[str] = []
         for before, condition in zip((None, *self.conditions), self.conditions, strict=False):
             if before and before.attribute == condition.attribute:
-                clauses[-1] = f"{written(before.value)} < {condition}"
+                clauses[-1] = f"{written(before.value)} {before.op.replace('>', '<')} {condition}"
             else:
                 clauses.append(str(condition))
         return clauses
@@ -48,6 +50,21 @@ class Rule:
     @property
     def premise(self) -> str:
         return " AND ".join(self.clauses) or "TRUE"
+
+
+@dataclass(frozen=True)
+class MeanRule(Rule):
+    spread: float | None  # the standard deviation, if there are two cases
+
+
+@dataclass(frozen=True)
+class SurvivalRule(Rule):
+    """It concludes the median time, or NOT_REACHED."""
+
+    events: float
+    lower: float | None  # The median's 95% limits, if they are reached.
+    upper: float | None
+    curve: tuple[tuple[float, float], ...]  # each time of an event, and the share that survives it
 
 
 @lru_cache(maxsize=65_536)

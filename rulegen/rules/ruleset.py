@@ -2,23 +2,32 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from rulegen.errors import RulegenError
-from rulegen.rules.confidence import leaf_conclusions, leaf_probabilities
+from rulegen.rules.confidence import answers
+from rulegen.rules.costs import cost_matrix
 from rulegen.rules.matcher import Network
-from rulegen.rules.rule import Condition, Rule
-from rulegen.schema import Schema
-from rulegen.tree import Tree
+from rulegen.rules.network import network_of
+from rulegen.rules.rule import NOT_REACHED, Condition, MeanRule, Rule, SurvivalRule
+from rulegen.rules.survival import curve_of
+from rulegen.schema import Attribute, Schema
+from rulegen.settings import Settings
+from rulegen.tree import LEAF, Tree
+
+_MOST_LISTED = 8
 
 
 class RuleSet:
-    def __init__(self, schema: Schema, tree: Tree, smoothing: float) -> None:
-        self.schema, self.tree = schema, tree
-        self._conclusions = leaf_conclusions(tree)
-        self._probabilities = leaf_probabilities(tree, self._conclusions, smoothing)
+    def __init__(self, schema: Schema, tree: Tree, settings: Settings) -> None:
+        self.schema, self.tree, self.costs = schema, tree, cost_matrix(schema.classes, settings)
+        self._conclusions, self.probabilities = np.empty(0, np.int64), np.zeros((len(tree), 0))  # by node
+        if schema.classes:
+            self._conclusions, self.probabilities = answers(tree, settings.smoothing, self.costs)
         self._steps: dict[int, tuple[int, Condition]] = {}
+        self._medians: dict[int, float | str] = {}
 
     def __len__(self) -> int:
         return len(self.tree.leaves)
@@ -31,30 +40,51 @@ class RuleSet:
             raise RulegenError(
                 "There is no rule {number}. The rules run from 1 to {last}.", number=number, last=len(self)
             )
-        leaf, conclusion = int(self.tree.leaves[number - 1]), self._conclusions[number - 1]
-        cases = float(self.tree.cases[leaf])
-        return Rule(
-            number=number,
-            conditions=self._conditions(leaf),
-            conclusion=self.schema.classes[conclusion],
-            confidence=float(self._probabilities[number - 1, conclusion]),
-            cases=cases,
-            errors=cases - float(self.tree.class_cases[leaf, conclusion]),
-        )
+        tree, leaf = self.tree, int(self.tree.leaves[number - 1])
+        head, cases = (number, self._conditions(leaf), self.conclusion(leaf)), float(tree.cases[leaf])
+        if tree.squares is not None:
+            variance = tree.squares[leaf] / tree.evidence[leaf, 0] * cases / (cases - 1) if cases > 1 else None
+            return MeanRule(*head, None, cases, None, None if variance is None else float(np.sqrt(variance)))
+        if tree.curves:
+            curve = curve_of(tree, leaf)
+            steps = tuple(zip(curve.times.tolist(), curve.survival.tolist(), strict=True))
+            limits = curve.median(curve.lower), curve.median(curve.upper)
+            return SurvivalRule(*head, None, cases, None, float(tree.class_cases[leaf, 1]), *limits, steps)
+        label = self._conclusions[leaf]
+        return Rule(*head, float(self.probabilities[leaf, label]), cases, cases - float(tree.class_cases[leaf, label]))
+
+    def conclusion(self, node: int) -> str | float:
+        if self.tree.mean is not None:
+            return float(self.tree.mean[node])
+        if not self.tree.curves:
+            return self.schema.classes[int(self._conclusions[node])]
+        if node not in self._medians:
+            curve = curve_of(self.tree, node)
+            median = curve.median(curve.survival)
+            self._medians[node] = NOT_REACHED if median is None else median
+        return self._medians[node]
 
     @cached_property
     def network(self) -> Network:
-        tree = self.tree
-        below = np.bincount(tree.parent[1:], tree.cases[1:], len(tree))
-        return Network(
-            attribute=tree.attribute,
-            threshold=tree.threshold,
-            first_route=tree.first_route,
-            routes=tree.routes,
-            share=np.append(1.0, tree.cases[1:] / below[tree.parent[1:]]),
-            rule=np.searchsorted(tree.leaves, np.arange(len(tree))),
-            probabilities=self._probabilities,
-        )
+        return network_of(self.tree, len(self.schema.attributes))
+
+    @cached_property
+    def numbers(self) -> Any:
+        """Of each leaf's rule; 0 for the other nodes."""
+        return np.cumsum(self.tree.attribute == LEAF) * (self.tree.attribute == LEAF)
+
+    def surrogates(self) -> Iterator[dict[str, Any]]:
+        """Each with the test that it stands in for. Both conditions lead to the node's first branch."""
+        if each := self.tree.surrogates:
+            for i, node in enumerate(each.node.tolist()):
+                routes = each.routes[each.first_route[i] : each.first_route[i + 1]]
+                yield {
+                    "after": self._conditions(node),
+                    "test": self._step(node + 1)[1],
+                    "surrogate": self._condition(each.attribute[i], each.threshold[i], routes == node + 1),
+                    "agreement": float(each.agreement[i]),
+                    "adjusted": float(each.adjusted[i]),
+                }
 
     def _conditions(self, node: int) -> tuple[Condition, ...]:
         """The tests above a node, in the order of their attributes' first use. The tightest bound stands."""
@@ -62,19 +92,35 @@ class RuleSet:
         while node:
             node, condition = self._steps.get(node) or self._steps.setdefault(node, self._step(node))
             path.append(condition)
-        by_attribute: dict[str, dict[str, Condition]] = {}
+        by_attribute: dict[str, dict[bool, Condition]] = {}
         for condition in reversed(path):
-            by_attribute.setdefault(condition.attribute, {})[condition.op] = condition
-        return tuple(by_op[op] for by_op in by_attribute.values() for op in sorted(by_op, key=lambda op: op != ">"))
+            bounds, is_upper = by_attribute.setdefault(condition.attribute, {}), condition.op[0] != ">"
+            is_retest = is_upper in bounds and not isinstance(condition.value, float)
+            bounds[is_upper] = self._both(bounds[is_upper], condition) if is_retest else condition
+        return tuple(bounds[side] for bounds in by_attribute.values() for side in sorted(bounds))
 
     def _step(self, node: int) -> tuple[int, Condition]:
         """A node's parent, and the condition that leads from there."""
-        parent = int(self.tree.parent[node])
-        attribute = self.schema.attributes[self.tree.attribute[parent]]
-        leads_here = self.tree.routes_of(parent) == node
-        if attribute.values is None:
-            return parent, Condition(attribute.name, "<=" if leads_here[0] else ">", float(self.tree.threshold[parent]))
-        if leads_here.sum() == 1:
-            return parent, Condition(attribute.name, "=", attribute.values[leads_here.argmax()])
-        op, listed = ("in", leads_here) if leads_here.mean() <= 0.5 else ("not in", ~leads_here)
-        return parent, Condition(attribute.name, op, tuple(attribute.values[i] for i in np.flatnonzero(listed)))
+        tree, parent = self.tree, int(self.tree.parent[node])
+        return parent, self._condition(tree.attribute[parent], tree.threshold[parent], tree.routes_of(parent) == node)
+
+    def _condition(self, place: int, threshold: float, leads_here: Any) -> Condition:
+        attribute = self.schema.attributes[place]
+        if attribute.values:
+            return _among(attribute, leads_here)
+        below, above = ("<", ">=") if self.tree.is_strict else ("<=", ">")
+        return Condition(attribute.name, below if leads_here[0] else above, float(threshold))
+
+    def _both(self, earlier: Condition, later: Condition) -> Condition:
+        attribute = next(attribute for attribute in self.schema.attributes if attribute.name == later.attribute)
+        sets = [(set(c.value if isinstance(c.value, tuple) else [c.value]), c.op == "not in") for c in (earlier, later)]
+        fits = [all((value in listed) != is_negated for listed, is_negated in sets) for value in attribute.values or ()]
+        return _among(attribute, np.array(fits))
+
+
+def _among(attribute: Attribute, chosen: Any) -> Condition:
+    values, count = attribute.values or (), int(chosen.sum())
+    if count == 1:
+        return Condition(attribute.name, "=", values[chosen.argmax()])
+    op, listed = ("not in", ~chosen) if count > max(len(values) / 2, _MOST_LISTED) else ("in", chosen)
+    return Condition(attribute.name, op, tuple(values[i] for i in np.flatnonzero(listed)))

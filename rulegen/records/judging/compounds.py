@@ -28,11 +28,11 @@ _SIZES = words("bb berat weight tb pb tinggi height suhu lila")
 class Compounds:
     """`columns` starts as every raw column but the diagnosis, and ends as those that may be attributes."""
 
-    def __init__(self, columns: dict[str, Column], target: str, rows: NDArray[np.intp], ledger: Ledger) -> None:
+    def __init__(self, columns: dict[str, Column], targets: set[str], rows: NDArray[np.intp], ledger: Ledger) -> None:
         self.columns, self.steps = dict(columns), list[Derivation]()
         self._rows, self._ledger = rows, ledger
         self._raw = {name for name in columns if columns[name].filled()}
-        self._taken = set(map(name_key, [target, *self._raw]))
+        self._taken = set(map(name_key, [*targets, *self._raw]))
 
     @property
     def made(self) -> list[str]:

@@ -52,6 +52,8 @@ class Leaks:
 
     def by_values(self, attribute: Attribute, column: NDArray[Any]) -> str | None:
         name, values = attribute.name, attribute.values
+        if not self._classes:
+            return None
         is_code = restates_diagnosis(name) or bool(
             values and all(map(_ICD.match, values)) and not has_word(name, HISTORY)
         )

@@ -3,9 +3,10 @@
 import numpy as np
 
 from rulegen.compiler import kernel
-from rulegen.induction.descent import Descent, descend, is_dealt, new_descent, with_room
-from rulegen.induction.measures import weigh_classes
-from rulegen.induction.skeleton import branch_counts
+from rulegen.induction.grown import outcome_branches
+from rulegen.induction.multiway.descent import Descent, descend, is_dealt, new_descent, with_room
+from rulegen.induction.multiway.measures import weigh_classes
+from rulegen.induction.multiway.skeleton import Skeleton
 from rulegen.induction.table import Records, Table, Training
 from rulegen.schema import Floats
 from rulegen.tree import LEAF, Tree
@@ -17,29 +18,31 @@ _EMPTY = -1
 _CELLS_A_TURN = 200_000
 
 
-def tally(skeleton: Records, training: Training) -> Tree:
+def tally(skeleton: Skeleton, training: Training) -> Tree:
     table = training.table
     visits, class_cases = _visit_all(table, skeleton, training.cases)
     node, parent = visits["node"], visits["parent"]
-    attribute = np.where(node == _EMPTY, LEAF, skeleton["attribute"][node]).astype(np.int64)
+    splits = skeleton.splits[node]
+    attribute = np.where(node == _EMPTY, LEAF, splits["attribute"]).astype(np.int64)
 
-    branches = branch_counts(table, attribute)
-    first_route = np.append(0, np.cumsum(branches))
+    branches = np.where(attribute == LEAF, 0, splits["branches"])
+    first_branch = np.cumsum(branches) - branches
     empty_child = np.zeros(len(node), np.int64)
     empty_child[parent[node == _EMPTY]] = np.flatnonzero(node == _EMPTY)
-    routes = np.repeat(empty_child, branches)
+    child_of = np.repeat(empty_child, branches)
     children = np.flatnonzero(node > 0)
-    branch = node[children] - skeleton["first_child"][node[parent[children]]]
-    routes[first_route[parent[children]] + branch] = children
+    child_of[first_branch[parent[children]] + node[children] - splits["first_child"][parent[children]]] = children
+    first_route, owner, branch = outcome_branches(table, attribute, splits["first_route"], skeleton.routes)
+    routes = child_of[first_branch[owner] + branch - 1]
 
     threshold = np.full(len(node), np.nan)
     for numeric, distinct in training.distinct.items():
         tests = np.flatnonzero(attribute == numeric)
-        threshold[tests] = distinct[skeleton["cut"][node[tests]]] + 0.0  # -0.0 becomes 0.0
+        threshold[tests] = distinct[splits["cut"][tests]] + 0.0  # -0.0 becomes 0.0
     return Tree(attribute, threshold, first_route, routes, class_cases)
 
 
-def _visit_all(table: Table, skeleton: Records, cases: Records) -> tuple[Records, Floats]:
+def _visit_all(table: Table, skeleton: Skeleton, cases: Records) -> tuple[Records, Floats]:
     descent, height = new_descent(table, 0, cases), 1
     visits: list[Records] = []
     class_cases: list[Floats] = []
@@ -56,13 +59,13 @@ def _visit_all(table: Table, skeleton: Records, cases: Records) -> tuple[Records
 
 @kernel
 def _visit(
-    table: Table, skeleton: Records, descent: Descent, height: int, done: int, visits: Records, class_cases: Floats
+    table: Table, skeleton: Skeleton, descent: Descent, height: int, done: int, visits: Records, class_cases: Floats
 ) -> tuple[int, int]:
     """Take one turn. A frame's `task` is its node's place among all visits, so its children know their parent."""
     count = 0
     while height and count < len(visits):
         frame = descent.frames[height - 1]
-        split = skeleton[frame.node]
+        split = skeleton.splits[frame.node]
         if frame.to_deal == 0:
             visits[count].node, visits[count].parent = frame.node, frame.task
             weigh_classes(descent.cases[frame.start : frame.end], class_cases[count])
@@ -70,14 +73,14 @@ def _visit(
             count += 1
         elif split.attribute == LEAF:
             height -= 1
-        elif is_dealt(table, split, frame):
-            if frame.filled < table.branches[split.attribute]:
+        elif is_dealt(split, frame):
+            if frame.filled < split.branches:
                 visits[count].node, visits[count].parent = _EMPTY, frame.task
                 weigh_classes(descent.cases[:0], class_cases[count])
                 count += 1
             height -= 1
         else:
-            pushed = descend(table, split, descent, height)
+            pushed = descend(table, split, skeleton.routes, descent, height)
             if not pushed:
                 break
             height = pushed

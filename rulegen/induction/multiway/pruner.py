@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulegen.compiler import inner, kernel, thread_count, thread_pool
-from rulegen.induction.descent import Descent, descend, is_dealt, new_descent, with_room
-from rulegen.induction.measures import all_whole, pessimistic_errors, reaches, weigh_classes
-from rulegen.induction.table import Records, Table, Training
+from rulegen.induction.multiway.descent import Descent, descend, is_dealt, new_descent, with_room
+from rulegen.induction.multiway.measures import all_whole, pessimistic_errors, weigh_classes
+from rulegen.induction.multiway.skeleton import Skeleton
+from rulegen.induction.partition import Routes
+from rulegen.induction.table import Records, Table, Training, reaches
 from rulegen.language import Message
 from rulegen.notices import progress
 from rulegen.schema import Floats
@@ -36,15 +38,18 @@ _CASES_A_TURN = 5_000_000
 
 class _Pruning(NamedTuple):
     skeleton: Records
+    routes: Routes
     pruned: Records
     confidence: float
     z: float
 
 
-def prune(skeleton: Records, training: Training, confidence: float) -> None:
+def prune(skeleton: Skeleton, training: Training, confidence: float) -> None:
     """Prune in place. The children of a large node are pruned side by side."""
     table = training.table
-    pruning = _Pruning(skeleton, np.zeros(len(skeleton), _PRUNED), confidence, NormalDist().inv_cdf(1 - confidence))
+    pruning = _Pruning(
+        *skeleton, np.zeros(len(skeleton.splits), _PRUNED), confidence, NormalDist().inv_cdf(1 - confidence)
+    )
     part = max(_SMALLEST_PART, len(training.cases) // (_PARTS_A_THREAD * thread_count()))
     cores, ended = threading.Semaphore(thread_count()), threading.Event()
 
@@ -81,9 +86,9 @@ def _prune(table: Table, pruning: _Pruning, descent: Descent, height: int, share
         split, cases = pruning.skeleton[frame.node], descent.cases[frame.start : frame.end]
         errors = np.nan  # until the frame has its answer
         if frame.to_deal == 0:
-            errors = _arrive(pruning, frame, cases, descent.by_class)
-        elif not is_dealt(table, split, frame):
-            pushed = descend(table, split, descent, height)
+            errors = _arrive(table, pruning, frame, cases, descent.by_class)
+        elif not is_dealt(split, frame):
+            pushed = descend(table, split, pruning.routes, descent, height)
             if not pushed:
                 break
             if shared and height == 1:
@@ -104,16 +109,16 @@ def _prune(table: Table, pruning: _Pruning, descent: Descent, height: int, share
                 frames[frame.caller].returned += errors
             if frame.task != _ESTIMATE:
                 pruned = pruning.pruned[frame.node]
-                pruned.errors, pruned.cases = errors, len(cases) * all_whole(cases, frame.weight)
+                pruned.errors, pruned.cases = errors, len(cases) * all_whole(table, cases, frame.weight)
     return height, False
 
 
 @inner
-def _arrive(pruning: _Pruning, frame: Any, cases: Records, by_class: Floats) -> float:
+def _arrive(table: Table, pruning: _Pruning, frame: Any, cases: Records, by_class: Floats) -> float:
     """The node's errors if they are known at once, else NaN."""
     frame.to_deal, frame.returned = 1, 0.0
     pruned, is_leaf = pruning.pruned[frame.node], pruning.skeleton[frame.node].attribute == LEAF
-    if pruned.cases == len(cases) and all_whole(cases, frame.weight):
+    if pruned.cases == len(cases) and all_whole(table, cases, frame.weight):
         return float(pruned.errors)
     if is_leaf or frame.task == _PRUNE:
         weight, errors = weigh_classes(cases, by_class)

@@ -10,8 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulegen.compiler import inner
-from rulegen.induction.measures import EPSILON, exceeds, gain, gain_ratio, reaches, xlogx
-from rulegen.induction.table import Indices, Integers, Records, Table, label_of, position_of, rank_of
+from rulegen.induction.multiway.measures import gain, gain_ratio, xlogx
+from rulegen.induction.table import (
+    EPSILON,
+    Indices,
+    Integers,
+    Records,
+    Table,
+    exceeds,
+    label_of,
+    position_of,
+    rank_of,
+    reaches,
+)
 from rulegen.schema import Floats
 
 CANDIDATE = np.dtype([("gain", "f8"), ("ratio", "f8"), ("below", "i8"), ("above", "i8"), ("valid", "?")], align=True)
@@ -31,6 +42,7 @@ class Scorer(NamedTuple):
     """Constants and working memory. One thread owns it."""
 
     min_cases: float
+    is_wary: bool  # of cuts, as C4.5 release 8 is and a hand calculation is not
     xlogx: Floats
     first_cell: Indices  # of each nominal attribute
     cells: Floats  # value by class, for every nominal attribute; all zero between nodes
@@ -41,10 +53,12 @@ class Scorer(NamedTuple):
     left_count: Indices
 
 
-def new_scorer(table: Table, min_cases: float, xlogx_table: Floats) -> Scorer:
+def new_scorer(table: Table, min_cases: float, is_wary: bool, xlogx_table: Floats) -> Scorer:
     cells = np.cumsum([0, *(table.values[table.values > 0] + 1)]) * table.classes
     weights, counts = np.empty((3, table.classes)), np.empty((2, table.classes), np.uint32)
-    return Scorer(float(min_cases), xlogx_table, cells.astype(np.uint32), np.zeros(cells[-1]), *weights, *counts)
+    return Scorer(
+        float(min_cases), is_wary, xlogx_table, cells.astype(np.uint32), np.zeros(cells[-1]), *weights, *counts
+    )
 
 
 @inner
@@ -66,8 +80,8 @@ def count_values(table: Table, cases: Records, scorer: Scorer) -> None:
 
 
 @inner
-def score_values(table: Table, attribute: int, node: Node, scorer: Scorer, candidate: Any) -> None:
-    """Score one branch for each value, and clear the attribute's cells."""
+def score_values(table: Table, attribute: int, node: Node, scorer: Scorer, candidate: Any, is_grouped: bool) -> None:
+    """Score one branch for each value or group, and clear the attribute's cells."""
     column, values, cells = table.column[attribute], table.values[attribute], scorer.cells
     first, classes = scorer.first_cell[column], np.uint32(table.classes)
     missing = 0.0
@@ -79,7 +93,7 @@ def score_values(table: Table, attribute: int, node: Node, scorer: Scorer, candi
     branch_terms = cell_terms = 0.0
     large_branches = 0
     # A small node finds its few values sooner through its cases than among all that the attribute has.
-    few = len(node.cases) < values
+    few = len(node.cases) < values and not is_grouped
     for i in range(len(node.cases) if few else values):
         value = np.uint32(table.codes[node.cases[i].row, column] if few else i + 1)
         branch = 0.0
@@ -114,7 +128,7 @@ def score_cuts(entries: Integers, node: Node, scorer: Scorer, candidate: Any) ->
     entries = entries[missing:]
 
     least = 0.1 * known / len(node.by_class)
-    if reaches(scorer.min_cases, least):
+    if reaches(scorer.min_cases, least) or not scorer.is_wary:
         least = scorer.min_cases
     elif exceeds(least, 25.0):
         least = 25.0
@@ -124,11 +138,12 @@ def score_cuts(entries: Integers, node: Node, scorer: Scorer, candidate: Any) ->
         cuts += rank_of(entries[np.uint32(i)]) != rank_of(entries[np.uint32(i + 1)])
     before = information(scorer.known, known, node.present, scorer) if missing else node.information
     # No cut removes more information than there is, so most nearly pure nodes need no sweep.
-    if cuts == 0 or before <= math.log2(cuts):
+    naming = math.log2(cuts) if scorer.is_wary and cuts else 0.0
+    if cuts == 0 or before <= naming:
         return
 
     removed, left = _sweep(entries[: last + 1], first, known, node, scorer, candidate)
-    candidate.gain = gain(removed, node.weight, known) - math.log2(cuts) / node.weight
+    candidate.gain = gain(removed, node.weight, known) - naming / node.weight
     candidate.valid = candidate.gain >= EPSILON
     if candidate.valid:
         branch_terms = xlogx(left, scorer.xlogx) + xlogx(known - left, scorer.xlogx)

@@ -5,11 +5,8 @@ import math
 import numpy as np
 
 from rulegen.compiler import inner
-from rulegen.induction.table import Records
+from rulegen.induction.table import EPSILON, Records, Table, exceeds
 from rulegen.schema import Floats
-
-EPSILON = 1e-6
-"""Weights and gains closer than this are equal, as in J48. Rounding then never decides a tie."""
 
 
 def xlogx_table(size: int) -> Floats:
@@ -22,19 +19,9 @@ def xlogx_table(size: int) -> Floats:
 @inner
 def xlogx(x: float, table: Floats) -> float:
     whole = int(x)
-    if whole == x:
+    if whole == x and whole < len(table):
         return float(table[np.uint32(whole)])
     return x * math.log2(x) if x >= EPSILON else 0.0
-
-
-@inner
-def exceeds(a: float, b: float) -> bool:
-    return a - b > EPSILON
-
-
-@inner
-def reaches(a: float, b: float) -> bool:
-    return b - a < EPSILON
 
 
 @inner
@@ -53,9 +40,9 @@ def weigh_classes(cases: Records, by_class: Floats) -> tuple[float, float]:
 
 
 @inner
-def all_whole(cases: Records, weight: float) -> bool:
-    """No case is a fraction. This holds because no case weighs more than 1."""
-    return weight == len(cases)
+def all_whole(table: Table, cases: Records, weight: float) -> bool:
+    """Every case weighs exactly 1."""
+    return table.is_unweighted and weight == len(cases)
 
 
 @inner

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulegen.compiler import inner
-from rulegen.induction.measures import reaches
-from rulegen.induction.partition import Deal, copy, deal_cases, new_deal, plan, takes_cases
-from rulegen.induction.table import CASE, Records, Table
+from rulegen.induction.grown import NO_ROUTES
+from rulegen.induction.partition import Deal, Routes, copy, deal_cases, mark, new_deal, plan, takes_cases
+from rulegen.induction.table import CASE, Records, Table, reaches
 from rulegen.schema import Floats
 
 FRAME = np.dtype(
@@ -59,17 +59,24 @@ def with_room(descent: Descent, height: int) -> Descent:
 
 
 @inner
-def is_dealt(table: Table, split: Any, frame: Any) -> bool:
-    return bool(frame.to_deal > table.branches[split.attribute])
+def is_dealt(split: Any, frame: Any) -> bool:
+    return bool(frame.to_deal > split.branches)
 
 
 @inner
-def descend(table: Table, split: Any, descent: Descent, height: int) -> int:
+def descend(table: Table, split: Any, routes: Routes, descent: Descent, height: int) -> int:
     """Deal a round of the top frame and push its branches, the first on top. Return the height; 0 if out of room."""
     frames, deal = descent.frames, descent.deal
     frame, caller = frames[height - 1], height - 1
     cases = descent.cases[frame.start : frame.end]
-    round_ = plan(table, split.attribute, split.cut, cases, frame.to_deal, deal)
+    mark(
+        table,
+        split.attribute,
+        split.cut,
+        routes[:0] if split.first_route == NO_ROUTES else routes[split.first_route :],
+        cases,
+    )
+    round_ = plan(cases, split.branches, frame.to_deal, deal)
     if frame.free + round_.room > len(descent.cases) or height + len(deal.known) > len(frames):
         return 0
     dealt = descent.cases[frame.free : frame.free + round_.room]

@@ -1,0 +1,126 @@
+"""A tree as rows: its nodes and, for the kinds that have them, its figures, surrogates and curves."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+
+from rulegen.db import tables
+from rulegen.schema import Floats, Schema
+from rulegen.tree import LEAF, NOWHERE, PER_NODE, Curves, Integers, Surrogates, Tree
+
+Rows = dict[sa.Table, list[Any]]
+
+EXTRAS = (tables.figures, tables.surrogates, tables.curves)
+"""The tables that only a tree with a row in `tables.trees` uses."""
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def rows_of(tree: Tree, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
+    """Each table with its columns, without the version."""
+    places, is_leaf = range(len(tree)), tree.attribute == LEAF
+    numbers = [number or None for number in (np.cumsum(is_leaf) * is_leaf).tolist()]
+    yield tables.nodes, (places, *_tests(tree), _by_label(tree.class_cases, schema), numbers)
+    whole = {
+        "has_surrogates": tree.surrogates is not None,
+        "is_strict": tree.is_strict,
+        "fills": None if tree.fills is None else _numbers(tree.fills),
+        "cp": tree.cp,
+        "validation": tree.validation,
+    }
+    by_node = [getattr(tree, name) for name in PER_NODE]
+    if has_figures := any(figures is not None for figures in by_node):
+        listed = (_by_label(f, schema) if f is not None and f.ndim > 1 else _numbers(f, len(tree)) for f in by_node)
+        yield tables.figures, (places, *listed)
+    if has_figures or any(whole.values()):
+        yield tables.trees, ([schema.event], [as_json(whole)])
+    if each := tree.surrogates:
+        yield tables.surrogates, (range(len(each.node)), each.node.tolist(), *_tests(each), *map(_numbers, each[-2:]))
+    if tree.curves:
+        yield tables.curves, (range(len(tree.curves.node)), *(column.tolist() for column in tree.curves))
+
+
+def tree_of(rows: Rows, schema: Schema) -> Tree:
+    """Raises ValueError, LookupError or TypeError if the rows are damaged."""
+    _, nodes, *tests, counted, _ = zip(*rows[tables.nodes], strict=True)
+    has_surrogates = any(json.loads(row.figures)["has_surrogates"] for row in rows[tables.trees])
+    tree = Tree(*_read_tests(nodes, tests, schema, len(nodes), has_surrogates), _read_by_label(counted, schema))
+    if not rows[tables.trees]:
+        return tree
+    whole = json.loads(rows[tables.trees][0].figures)
+    more: dict[str, Any] = {name: whole[name] for name in ("is_strict", "cp")}
+    more["validation"] = tuple(map(tuple, whole["validation"]))
+    more["fills"] = (
+        None if whole["fills"] is None else np.array(whole["fills"], np.float64).reshape(len(schema.attributes))
+    )
+    for name, column in zip(PER_NODE, _columns(rows, tables.figures)[2:], strict=True):
+        if column and column[0] is not None:
+            figures = _read_by_label(column, schema) if isinstance(column[0], str) else np.array(column, np.float64)
+            more[name] = figures.reshape(len(tree), *figures.shape[1:])
+    if has_surrogates:
+        _, _, owners, *tests, agreement, adjusted = _columns(rows, tables.surrogates)
+        read = _read_tests(owners, tests, schema, len(tree), True)
+        more["surrogates"] = Surrogates(np.array(owners, np.int64), *read, np.array(agreement), np.array(adjusted))
+    if schema.event:
+        _, _, owners, *ends = _columns(rows, tables.curves)
+        more["curves"] = Curves(np.array(owners, np.int64), *(np.array(column, np.float64) for column in ends))
+    return replace(tree, **more)
+
+
+def _columns(rows: Rows, table: sa.Table) -> list[Any]:
+    return list(zip(*rows[table], strict=True)) or [()] * len(table.columns)
+
+
+def _labels(schema: Schema) -> tuple[str, ...]:
+    return schema.classes or (("censored", "event") if schema.event else ("cases",))
+
+
+def _numbers(numbers: Floats | None, count: int = 0) -> list[float | None]:
+    return [None] * count if numbers is None else [None if number != number else number for number in numbers.tolist()]
+
+
+def _by_label(figures: Floats, schema: Schema) -> list[str]:
+    labels = _labels(schema)
+    return [as_json({label: n for label, n in zip(labels, row, strict=True) if n}) for row in figures.tolist()]
+
+
+def _read_by_label(texts: Sequence[str], schema: Schema) -> Floats:
+    rows, place = json.loads(f"[{','.join(texts)}]"), {label: i for i, label in enumerate(_labels(schema))}
+    figures = np.zeros((len(rows), len(place)))
+    cells = np.repeat(np.arange(len(rows)), list(map(len, rows))), [place[label] for row in rows for label in row]
+    figures[cells] = [n for row in rows for n in row.values()]
+    return figures
+
+
+def _tests(tests: Tree | Surrogates) -> tuple[list[Any], ...]:
+    routes = tests.routes.tolist()
+    children = [as_json(routes[start:end]) for start, end in pairwise(tests.first_route.tolist())]
+    return [None if a == LEAF else a for a in tests.attribute.tolist()], _numbers(tests.threshold), children
+
+
+def _read_tests(
+    nodes: Sequence[int], tests: list[Any], schema: Schema, count: int, may_end: bool
+) -> tuple[Integers, Floats, Integers, Integers]:
+    attribute, threshold, children = tests
+    routes = json.loads(f"[{','.join(children)}]")
+    # The compiled matcher trusts its indices.
+    for node, tested, cut, targets in zip(nodes, attribute, threshold, routes, strict=True):
+        values = () if tested is None else schema.attributes[tested].values
+        fits = len(targets) == (2 if values is None else len(values)) and (cut is None) == (values is not None)
+        if not (
+            fits and node >= 0 and all(node < child < count or (may_end and child == NOWHERE) for child in targets)
+        ):
+            raise ValueError(node)
+    return (
+        np.array([LEAF if a is None else a for a in attribute], np.int64),
+        np.array(threshold, np.float64),
+        np.cumsum([0, *map(len, routes)]),
+        np.array([child for targets in routes for child in targets], np.int64),
+    )

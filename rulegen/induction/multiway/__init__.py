@@ -1,0 +1,43 @@
+"""C4.5 and ID3: a branch for each value or group, fractions for missing values, and error-based pruning."""
+
+import numpy as np
+
+from rulegen.compiler import thread_pool
+from rulegen.induction.grower import Limits, Method, grow
+from rulegen.induction.multiway.pruner import prune
+from rulegen.induction.multiway.search import searches
+from rulegen.induction.multiway.skeleton import skeleton_of
+from rulegen.induction.multiway.tally import tally
+from rulegen.induction.sample import cost_factors, reweighted
+from rulegen.induction.table import Training, tabulate
+from rulegen.rules.costs import cost_matrix
+from rulegen.rules.size import pruned
+from rulegen.schema import Cases
+from rulegen.settings import Settings
+from rulegen.tree import Tree
+
+
+def multiway_tree(cases: Cases, settings: Settings) -> Tree:
+    """Costs weigh the classes while the tree is grown and pruned, but not when its cases are counted."""
+    steered = reweighted(cases, cost_factors(cases, settings)) if settings.costs else cases
+    with thread_pool() as pool:
+        training, lists = tabulate(steered, pool)
+        grown = grow(training, lists, method_for(steered, training, settings), pool)
+    del lists  # The largest array, and only growth needs it.
+    skeleton = skeleton_of(grown, training, collapses=settings.algorithm == "c45")
+    if settings.prune:
+        prune(skeleton, training, settings.pruning_confidence)
+    if settings.costs:
+        training.cases["weight"] = cases.masses
+    tree = tally(skeleton, training)
+    return tree if settings.cp is None else pruned(tree, settings.cp, cost_matrix(cases.schema.classes, settings))
+
+
+def method_for(cases: Cases, training: Training, settings: Settings) -> Method:
+    # Without a minimum, a branch needs the lightest patient. Fractions could otherwise be split for ever.
+    lightest = 1.0 if cases.weights is None else float(np.min(cases.weights))
+    min_cases = settings.min_cases or lightest
+    limits = Limits(
+        2**31 if settings.max_depth is None else settings.max_depth, max(2.0 * min_cases, settings.min_split or 0)
+    )
+    return Method(searches(training, min_cases, settings), limits, spreads=True)

@@ -1,0 +1,111 @@
+"""What is done to the cases before a tree is grown: filling or dropping gaps, weighing, and resampling."""
+
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rulegen.errors import RulegenError
+from rulegen.language import Message
+from rulegen.notices import notices
+from rulegen.rules.costs import class_weights, cost_matrix
+from rulegen.schema import Cases, Floats
+from rulegen.settings import Settings
+
+
+def completed(cases: Cases, settings: Settings) -> tuple[Cases, Floats | None]:
+    """The cases to learn from and, if their gaps were filled, what with."""
+    if settings.missing == "impute":
+        filled = [
+            _filled(column, known, cases.masses) for column, known in zip(cases.columns, cases.known(), strict=True)
+        ]
+        return replace(cases, columns=tuple(column for column, _ in filled)), np.array(
+            [fill for _, fill in filled], float
+        )
+    if settings.missing == "drop":
+        is_used = reduce(np.logical_and, cases.known(), np.ones(len(cases), bool))
+        if not is_used.any():
+            raise RulegenError(
+                "Every case lacks some value. Exclude the emptiest columns, or do without --missing drop."
+            )
+    elif settings.algorithm == "cart":  # As in rpart, a case needs one known value.
+        is_used = np.zeros(len(cases), bool)
+        for known in cases.known():
+            if (is_used := is_used | known).all():
+                break
+    else:
+        return cases, None
+    if is_used.all() or not is_used.any():
+        return cases, None
+    notices.warning(Message("Not used, for lack of values: {count:case/cases}.", count=np.count_nonzero(~is_used)))
+    return cases.taken(np.flatnonzero(is_used)), None
+
+
+def weighted(cases: Cases, settings: Settings) -> Cases:
+    """The same object if nothing changes. Class weights leave the total as it was, since minimums are weights too."""
+    if settings.balance in ("oversample", "undersample"):
+        cases = _resampled(cases, settings)
+    if settings.class_weights or settings.balance == "weights":
+        totals = _class_totals(cases)
+        factors = class_weights(cases.schema.classes, settings)
+        factors /= np.where(totals > 0, totals, 1) if settings.balance == "weights" else 1
+        cases = reweighted(cases, factors * totals.sum() / (factors @ totals))
+    if cases.weights is not None and (mean := np.average(cases.weights, weights=cases.counts)) < 1 - 1e-9:
+        cases = replace(cases, weights=cases.weights / mean)  # Shares that add up to 1 could never make two cases.
+    return cases
+
+
+def reweighted(cases: Cases, class_factors: Floats) -> Cases:
+    return replace(cases, weights=class_factors[cases.labels] * (1 if cases.weights is None else cases.weights))
+
+
+def cost_factors(cases: Cases, settings: Settings) -> Floats:
+    """How costs weigh each class in the search for splits: by what it costs to miss."""
+    costs, totals = cost_matrix(cases.schema.classes, settings), _class_totals(cases)
+    factors: Floats = costs.sum(axis=1) if len(costs) > 1 else np.ones(len(totals))
+    return factors * float(totals.sum() / (factors @ totals))
+
+
+def canonical_order(cases: Cases) -> NDArray[Any]:
+    """An order that depends on what the cases hold, so that random draws do not depend on the order of the rows."""
+    digest = np.zeros(len(cases), np.uint64)
+    for column in (*cases.columns, cases.labels, cases.outcomes, cases.weights, cases.counts):
+        if column is not None:
+            numbers = np.nan_to_num(column.astype(np.float64), nan=np.inf) + 0.0
+            digest = pd.util.hash_array(digest + pd.util.hash_array(numbers))
+    return np.argsort(digest, kind="stable")
+
+
+def recounted(cases: Cases, counts: Floats) -> Cases:
+    return replace(cases, counts=counts.astype(np.float64)).taken(np.flatnonzero(counts))
+
+
+def _filled(column: NDArray[Any], known: NDArray[np.bool_], masses: Floats) -> tuple[NDArray[Any], float]:
+    if not known.any():
+        return column, np.nan
+    if column.dtype.kind == "i":
+        fill = float(np.bincount(column[known], masses[known]).round(6).argmax())
+    else:
+        fill = float(f"{np.average(column[known], weights=masses[known]):.10g}")  # The order of summing must not show.
+    return np.where(known, column, fill).astype(column.dtype), fill
+
+
+def _class_totals(cases: Cases) -> Floats:
+    return np.bincount(cases.labels, cases.masses, cases.schema.labels).astype(np.float64)
+
+
+def _resampled(cases: Cases, settings: Settings) -> Cases:
+    """Every class as large as the largest, by more draws from it; or as small as the smallest."""
+    random, order = np.random.default_rng(settings.seed), canonical_order(cases)
+    counts = np.ones(len(cases), np.int64) if cases.counts is None else np.ceil(cases.counts).astype(np.int64)
+    classes = [rows for label in range(cases.schema.labels) if len(rows := order[cases.labels[order] == label])]
+    sizes = [int(counts[rows].sum()) for rows in classes]
+    for rows, size in zip(classes, sizes, strict=True):
+        if settings.balance == "oversample":
+            counts[rows] += random.multinomial(max(sizes) - size, counts[rows] / size)
+        else:
+            counts[rows] = random.multivariate_hypergeometric(counts[rows], min(sizes))
+    return recounted(cases, counts.astype(np.float64))
