@@ -9,6 +9,7 @@ import numpy as np
 
 from rulegen.errors import RulegenError
 from rulegen.language import LANGUAGES
+from rulegen.records.costs import cost_matrix
 from rulegen.records.patient import PatientReader
 from rulegen.records.recipe import Recipe
 from rulegen.rules import size
@@ -30,7 +31,7 @@ class RuleBase:
         self, schema: Schema, tree: Tree, recipe: Recipe, settings: Settings, origin: Origin | None = None
     ) -> None:
         self.schema, self.tree, self.recipe, self.settings, self.origin = schema, tree, recipe, settings, origin
-        self._rules = RuleSet(schema, tree, settings)
+        self._rules = RuleSet(schema, tree, settings.smoothing, cost_matrix(schema.classes, settings))
 
     @property
     def version(self) -> int | None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.notices import notices
-from rulegen.rules.costs import class_weights, cost_matrix
+from rulegen.records.costs import class_weights, cost_matrix
 from rulegen.schema import Cases, Floats
 from rulegen.settings import Settings
 

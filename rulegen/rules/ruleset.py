@@ -8,24 +8,22 @@ import numpy as np
 
 from rulegen.errors import RulegenError
 from rulegen.rules.confidence import answers
-from rulegen.rules.costs import cost_matrix
 from rulegen.rules.matcher import Network
 from rulegen.rules.network import network_of
 from rulegen.rules.rule import NOT_REACHED, Condition, MeanRule, Rule, SurvivalRule
 from rulegen.rules.survival import curve_of
-from rulegen.schema import Attribute, Schema
-from rulegen.settings import Settings
+from rulegen.schema import Attribute, Floats, Schema
 from rulegen.tree import LEAF, Tree
 
 _MOST_LISTED = 8
 
 
 class RuleSet:
-    def __init__(self, schema: Schema, tree: Tree, settings: Settings) -> None:
-        self.schema, self.tree, self.costs = schema, tree, cost_matrix(schema.classes, settings)
+    def __init__(self, schema: Schema, tree: Tree, smoothing: float, costs: Floats) -> None:
+        self.schema, self.tree, self.costs = schema, tree, costs
         self._conclusions, self.probabilities = np.empty(0, np.int64), np.zeros((len(tree), 0))  # by node
         if schema.classes:
-            self._conclusions, self.probabilities = answers(tree, settings.smoothing, self.costs)
+            self._conclusions, self.probabilities = answers(tree, smoothing, self.costs)
         self._steps: dict[int, tuple[int, Condition]] = {}
         self._medians: dict[int, float | str] = {}
 

@@ -6,7 +6,7 @@ from rulegen.induction.binary.survival import survival_tree
 from rulegen.induction.sample import cost_factors
 from rulegen.language import Message
 from rulegen.notices import notices
-from rulegen.rules.costs import cost_matrix
+from rulegen.records.costs import cost_matrix
 from rulegen.schema import Cases
 from rulegen.settings import Settings
 from rulegen.tree import Tree

@@ -10,7 +10,7 @@ from rulegen.induction.multiway.skeleton import skeleton_of
 from rulegen.induction.multiway.tally import tally
 from rulegen.induction.sample import cost_factors, reweighted
 from rulegen.induction.table import Training, tabulate
-from rulegen.rules.costs import cost_matrix
+from rulegen.records.costs import cost_matrix
 from rulegen.rules.size import pruned
 from rulegen.schema import Cases
 from rulegen.settings import Settings
