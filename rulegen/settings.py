@@ -30,6 +30,8 @@ _ONLY_FOR = {
     "balance": ("task", "classification"),
     "folds": ("algorithm", "cart"),
     "pruning": ("algorithm", "cart"),
+    "surrogates": ("algorithm", "cart"),
+    "pruning_confidence": ("algorithm", "c45", "c45-textbook", "id3"),
     "groups": ("algorithm", "c45", "c45-textbook", "id3"),
     "exponent": ("criterion", "tarone-ware", "harrington-fleming"),
 }
@@ -181,7 +183,7 @@ def _completed(given: dict[str, Any]) -> dict[str, Any]:
             ],
         )
     for name, (aspect, *fitting) in _ONLY_FOR.items():
-        if given.get(name) and method[aspect] not in fitting:
+        if _is_set(name, given) and method[aspect] not in fitting:
             raise RulegenError("{name} needs {aspect} to be: {choices}.", name=name, aspect=aspect, choices=fitting)
     is_survival = method["task"] == "survival"
     if is_survival and "event" not in given:
@@ -196,8 +198,24 @@ def _completed(given: dict[str, Any]) -> dict[str, Any]:
     elif method["algorithm"] == "cart":
         min_split = given.get("min_split", 3 * given["min_cases"] if "min_cases" in given else 20.0)
         defaults |= {"min_split": min_split, "min_cases": float(max(round(min_split / 3), 1)), "max_depth": 30}
-        defaults |= {} if is_survival else {"cp": 0.01, "folds": 10 * (given.get("pruning") == "1se")}
-    return defaults | given | method
+        if not is_survival and given.get("prune", True):
+            defaults |= {"cp": 0.01, "folds": 10 * (given.get("pruning") == "1se")}
+    completed = defaults | given | method
+    _check_pruning(completed)
+    return completed
+
+
+def _check_pruning(given: Mapping[str, Any]) -> None:
+    for name in "pruning", "folds", "pruning_confidence":
+        if _is_set(name, given) and not given["prune"]:
+            raise RulegenError("{name} has no effect while pruning is off. Add --prune, or leave it out.", name=name)
+    if given.get("folds") == 1 or (given.get("pruning") == "1se" and not given["folds"]):
+        raise RulegenError("Cross-validation needs --folds of 2 or more.")
+
+
+def _is_set(name: str, given: Mapping[str, Any]) -> bool:
+    """To other than its default, since a stored version names every setting."""
+    return name in given and given[name] != getattr(Settings(), name)
 
 
 def _checked(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from binary_oracle import SCORES, best_score, goes_left, rows_by_node
-from support import TARGET, cases_for
+from support import TARGET, assert_same_rules, cases_for, fits
 
 import rulegen
-from rulegen.induction.binary import problem_of, search
-from rulegen.induction.binary.survival import Judge
-from rulegen.records.cases import prepare
+from rulegen.induction.binary import search
+from rulegen.induction.draws import dealt
 
 
 def few_levels(cases):
@@ -32,6 +31,7 @@ def test_each_node_has_the_best_split_and_its_own_cases(criterion, seed):
     given = {"weights": "Bobot"} if is_weighted else {}
     frame = cases.assign(Bobot=weights) if is_weighted else cases
     rules = rulegen.learn(frame, prune=False, min_cases=1, min_split=12, max_depth=4, **settings, **given)
+    weights = weights / weights.mean() if "event" in settings else weights
     findings, y, tree = cases[[a.name for a in rules.schema.attributes]], outcomes(cases), rules.tree
     for node, rows in rows_by_node(rules, findings, weights).items():
         assert tree.cases[node] == len(rows)
@@ -150,12 +150,110 @@ def test_split_complexity_pruning_keeps_the_best_subtree():
         assert len(rulegen.learn(cases, event="Status", cp=cp, max_depth=3)) == len(best) + 1
 
 
+def test_a_moderate_hazard_is_found_beside_a_column_of_many_levels():
+    found = 0
+    for rng in map(np.random.default_rng, range(10)):
+        cases = times(rng, 600, np.log(2)).assign(Desa=[f"D{v}" for v in rng.integers(30, size=600)])
+        found += rulegen.learn(cases, event="Status").rule(1).premise.startswith("A <=")
+    assert found >= 8
+
+
+def test_the_size_of_a_survival_tree_hardly_depends_on_the_seed():
+    cases = times(np.random.default_rng(0), 1000, np.log(1.5))
+    assert [len(rulegen.learn(cases, event="Status", seed=seed)) for seed in range(10)] == [2] * 10
+
+
+def test_the_price_of_the_only_possible_split_is_chi_squareds_critical_value():
+    cases = times(np.random.default_rng(0), 400)[[TARGET, "Status"]].assign(Demam=["Ya", "Tidak"] * 200)
+    prices = [rulegen.learn(cases, event="Status", seed=seed).tree.cp for seed in range(20)]
+    assert np.mean(prices) == pytest.approx(3.84, abs=0.5)
+
+
+@pytest.mark.parametrize("unit", [0.01, 10, 100])
+def test_the_unit_of_weights_changes_no_survival_rule(unit):
+    cases = times(np.random.default_rng(0), 200, 1.5)
+    for weights in np.ones(200), np.random.default_rng(0).uniform(0.5, 2, 200):
+        found, expected = (rulegen.learn(cases.assign(w=weights * u), event="Status", weights="w") for u in (unit, 1))
+        assert [(r.premise, r.lower, r.upper) for r in found] == [(r.premise, r.lower, r.upper) for r in expected]
+        assert found.tree.evidence[0].sum() == pytest.approx(200)
+
+
+@pytest.mark.parametrize(
+    ("kind", "extra"),
+    [
+        ("gini", {"cp": 0, "pruning": "1se"}),
+        ("variance", {"folds": 5}),
+        ("gini", {"balance": "undersample"}),
+        ("log-rank", {}),
+    ],
+)
+def test_random_draws_take_a_frequency_for_repeated_rows(kind, extra):
+    cases, settings = cases_for(kind, 4, 150, 0.05)
+    repeats = np.arange(len(cases)) % 5
+    expected = rulegen.learn(cases.loc[cases.index.repeat(repeats)], **settings, **extra)
+    found = rulegen.learn(cases.assign(n=repeats), frequency="n", **settings, **extra)
+    assert_same_rules(found, expected)
+    assert found.tree.cp == pytest.approx(expected.tree.cp)
+    np.testing.assert_allclose(found.tree.validation, expected.tree.validation)
+
+
+@pytest.mark.parametrize("counts", [[1] * 23, [40, 1, 9], [0.5, 2.5, 30], [3e9, 1, 2e12]], ids=str)
+def test_the_folds_hold_every_patient_once_and_are_even(counts):
+    folds = np.array(list(dealt(np.array(counts, float), 5, 0)))
+    np.testing.assert_allclose(folds.sum(axis=0), counts, rtol=1e-12)
+    assert (len(folds), folds.min() >= 0) == (5, True)
+    assert np.ptp(folds.sum(axis=1)) <= 2
+
+
+@pytest.mark.parametrize("extra", [{}, {"balance": "weights"}])
 @pytest.mark.parametrize("seed", range(4))
-def test_the_bootstraps_judge_agrees_with_growth_on_the_same_cases(seed):
-    cases, settings = cases_for("tarone-ware", seed, 200, 0.1)
-    rules = rulegen.learn(cases, prune=False, **settings)
-    judge = Judge(problem_of(prepare(cases, rules.settings).cases, rules.settings))
-    np.testing.assert_allclose(judge.statistics(rules.tree), rules.tree.improvement, rtol=1e-7)
+def test_row_order_changes_no_fold_when_weights_are_scaled(extra, seed):
+    cases, settings = cases_for("gini", seed, 300, 0.1)
+    cases["w"] = np.random.default_rng(seed).uniform(0.2, 1.2, len(cases)).round(2)
+    one, other = (rulegen.learn(c, weights="w", folds=10, **settings, **extra) for c in (cases, cases[::-1]))
+    np.testing.assert_allclose(one.tree.validation, other.tree.validation)
+
+
+@pytest.mark.parametrize(("kind", "cp"), [("gini", 0.03), ("variance", 0.03), ("log-rank", 9)])
+def test_a_cp_is_honoured_without_other_pruning(kind, cp):
+    cases, settings = cases_for(kind, 2, 400, 0)
+    found = rulegen.learn(cases, prune=False, cp=cp, **settings)
+    assert_same_rules(found, rulegen.learn(cases, cp=cp, **settings))
+    assert len(found) < len(rulegen.learn(cases, prune=False, **settings))
+
+
+def test_cross_validation_works_within_the_most_rules():
+    cases, settings = cases_for("variance", 2, 400, 0)
+    capped = rulegen.learn(cases, cp=0, max_rules=12, folds=10, **settings)
+    least = min(capped.cp_table, key=lambda row: row.xerror)
+    expected = next(row.rules for row in capped.cp_table if row.xerror <= least.xerror + least.xstd)
+    for cp in 0, 1e-12:
+        assert len(rulegen.learn(cases, cp=cp, max_rules=12, pruning="1se", **settings)) == expected < len(capped) == 12
+
+
+def test_a_value_that_undersampling_missed_still_has_its_rule():
+    rows = [("A", "Flu")] * 200 + [("B", "DBD")] * 20 + [("C", "Flu")] * 2
+    rules = rulegen.learn(pd.DataFrame(rows, columns=["G", TARGET]), algorithm="cart", balance="undersample", seed=1)
+    assert {(r.premise, r.conclusion, r.cases) for r in rules} == {("G in {A, C}", "Flu", 202), ("G = B", "DBD", 20)}
+    assert rules.diagnose({"G": "C"}).status == "ok"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_after_undersampling_a_rule_counts_the_patients_that_fit_it(seed):
+    cases, settings = cases_for("gini", seed, 400, 0)
+    rules = rulegen.learn(cases, balance="undersample", prune=False, min_cases=2, **settings)
+    patients = cases.to_dict("records")
+    assert [rule.cases for rule in rules] == [sum(fits(rule, patient) for patient in patients) for rule in rules]
+    assert sum(rule.cases for rule in rules) == len(cases)
+
+
+def test_billions_of_patients_can_be_undersampled():
+    cases = pd.DataFrame({"G": [*"ABC"], TARGET: ["Flu", "Flu", "DBD"], "n": [3e9, 1e9, 50]})
+    rules = rulegen.learn(cases, frequency="n", algorithm="cart", balance="undersample")
+    assert rules.tree.evidence[0].tolist() == [50, 50]
+    assert {(rule.conclusion, rule.cases) for rule in rules} == {("Flu", 4e9), ("DBD", 50)}
+    with pytest.raises(rulegen.RulegenError, match="too many patients"):
+        rulegen.learn(cases.assign(n=1e30), frequency="n", balance="undersample")
 
 
 def test_a_median_that_is_not_reached_is_not_the_last_time():

@@ -70,3 +70,16 @@ def test_values_that_tell_the_same_share_a_branch(villages):
     assert (first.conclusion, first.cases, second.cases) == ("DBD", villages * 8, villages * 12)
     assert villages > 5 or first.premise == "Daerah in {D0, D1}"
     assert rules.diagnose({}).differential["DBD"] == pytest.approx((cases[TARGET] == "DBD").mean())
+
+
+@pytest.mark.parametrize("settings", [{"weights": "w"}, {"costs": {"A": 100}, "exclude": "w"}], ids=str)
+def test_light_patients_do_not_let_fractions_be_split_without_end(settings):
+    rng = np.random.default_rng(0)
+    cases = pd.DataFrame(rng.normal(size=(300, 12))).add_prefix("Gejala_").mask(rng.random((300, 12)) < 0.5)
+    cases = cases.assign(w=[0.001] + [1] * 299, **{TARGET: rng.choice(["A", "B"], 300)})
+    assert 1 < len(rulegen.learn(cases, algorithm="id3", **settings)) <= len(cases)
+
+
+def test_a_light_patient_gets_a_branch_where_nothing_is_missing():
+    cases = pd.DataFrame({"G": [*"xxy"], "w": [2, 2, 0.01], TARGET: [*"AAB"]})
+    assert [rule.conclusion for rule in rulegen.learn(cases, algorithm="id3", weights="w")] == ["A", "B"]

@@ -80,7 +80,7 @@ def test_rpart(reference, golden, name, variant, stored):
         np.testing.assert_allclose(rules.probabilities(cases), expected.iloc[:, 2:], atol=1e-9)
 
     problem = problem_of(prepare(cases, rules.settings).cases, rules.settings)
-    tree = cross_validated(rules.tree, problem, np.arange(len(cases)) % 10)
+    tree = cross_validated(rules.tree, problem, (1.0 * (np.arange(len(cases)) % 10 == i) for i in range(10)))
     np.testing.assert_allclose([row[1:] for row in tree.validation], np.array(numbers_in(validated))[:, 3:], 1e-8)
 
 

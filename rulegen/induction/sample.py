@@ -1,14 +1,15 @@
-"""What is done to the cases before a tree is grown: filling or dropping gaps, weighing, and resampling."""
+"""What is done to the cases before a tree is grown: filling or dropping gaps, and weighing."""
 
 from dataclasses import replace
 from functools import reduce
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from rulegen.errors import RulegenError
+from rulegen.induction.draws import canonical_order as canonical_order
+from rulegen.induction.draws import resampled
 from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.records.costs import class_weights, cost_matrix
@@ -47,15 +48,17 @@ def completed(cases: Cases, settings: Settings) -> tuple[Cases, Floats | None]:
 def weighted(cases: Cases, settings: Settings) -> Cases:
     """The same object if nothing changes. Class weights leave the total as it was, since minimums are weights too."""
     if settings.balance in ("oversample", "undersample"):
-        cases = _resampled(cases, settings)
+        cases = resampled(cases, settings.balance == "oversample", settings.seed)
     if settings.class_weights or settings.balance == "weights":
         totals = _class_totals(cases)
         factors = class_weights(cases.schema.classes, settings)
         factors /= np.where(totals > 0, totals, 1) if settings.balance == "weights" else 1
         cases = reweighted(cases, factors * totals.sum() / (factors @ totals))
-    if cases.weights is not None and (mean := np.average(cases.weights, weights=cases.counts)) < 1 - 1e-9:
-        cases = replace(cases, weights=cases.weights / mean)  # Shares that add up to 1 could never make two cases.
-    return cases
+    if cases.weights is None:
+        return cases
+    # Shares that add up to 1 could never make two cases, and survival statistics would take weight for patients.
+    mean = np.average(cases.weights, weights=cases.counts)
+    return replace(cases, weights=cases.weights / mean) if mean < 1 - 1e-9 or settings.task == "survival" else cases
 
 
 def reweighted(cases: Cases, class_factors: Floats) -> Cases:
@@ -67,20 +70,6 @@ def cost_factors(cases: Cases, settings: Settings) -> Floats:
     costs, totals = cost_matrix(cases.schema.classes, settings), _class_totals(cases)
     factors: Floats = costs.sum(axis=1) if len(costs) > 1 else np.ones(len(totals))
     return factors * float(totals.sum() / (factors @ totals))
-
-
-def canonical_order(cases: Cases) -> NDArray[Any]:
-    """An order that depends on what the cases hold, so that random draws do not depend on the order of the rows."""
-    digest = np.zeros(len(cases), np.uint64)
-    for column in (*cases.columns, cases.labels, cases.outcomes, cases.weights, cases.counts):
-        if column is not None:
-            numbers = np.nan_to_num(column.astype(np.float64), nan=np.inf) + 0.0
-            digest = pd.util.hash_array(digest + pd.util.hash_array(numbers))
-    return np.argsort(digest, kind="stable")
-
-
-def recounted(cases: Cases, counts: Floats) -> Cases:
-    return replace(cases, counts=counts.astype(np.float64)).taken(np.flatnonzero(counts))
 
 
 def _filled(column: NDArray[Any], known: NDArray[np.bool_], masses: Floats) -> tuple[NDArray[Any], float]:
@@ -95,17 +84,3 @@ def _filled(column: NDArray[Any], known: NDArray[np.bool_], masses: Floats) -> t
 
 def _class_totals(cases: Cases) -> Floats:
     return np.bincount(cases.labels, cases.masses, cases.schema.labels).astype(np.float64)
-
-
-def _resampled(cases: Cases, settings: Settings) -> Cases:
-    """Every class as large as the largest, by more draws from it; or as small as the smallest."""
-    random, order = np.random.default_rng(settings.seed), canonical_order(cases)
-    counts = np.ones(len(cases), np.int64) if cases.counts is None else np.ceil(cases.counts).astype(np.int64)
-    classes = [rows for label in range(cases.schema.labels) if len(rows := order[cases.labels[order] == label])]
-    sizes = [int(counts[rows].sum()) for rows in classes]
-    for rows, size in zip(classes, sizes, strict=True):
-        if settings.balance == "oversample":
-            counts[rows] += random.multinomial(max(sizes) - size, counts[rows] / size)
-        else:
-            counts[rows] = random.multivariate_hypergeometric(counts[rows], min(sizes))
-    return recounted(cases, counts.astype(np.float64))

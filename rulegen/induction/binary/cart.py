@@ -1,18 +1,19 @@
 """CART's cost-complexity pruning as rpart does it, and the cross-validation of its cp table."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rulegen.compiler import inner, kernel
 from rulegen.induction.binary.growth import grown_tree
 from rulegen.induction.binary.recipes import Problem
-from rulegen.induction.sample import canonical_order
+from rulegen.induction.draws import dealt, distinct, recounted
 from rulegen.induction.table import Records
+from rulegen.rules.confidence import answers
 from rulegen.rules.reach import reach
-from rulegen.rules.size import class_risks, cp_table, least_on_path, outlives, pruned, risks
+from rulegen.rules.size import best_first, class_risks, complexities, cp_table, least_on_path, outlives, pruned, risks
 from rulegen.schema import Floats
 from rulegen.tree import LEAF, NOWHERE, Tree
 
@@ -32,15 +33,12 @@ _LINK = np.dtype(
 
 def cart_tree(problem: Problem) -> Tree:
     settings = problem.settings
-    # Every split of a regression tree lowers its risk, so a cp of 0 prunes nothing.
-    if not settings.prune or (settings.task == "regression" and settings.cp == 0 and settings.max_rules):
+    if settings.cp is None:
         return grown_tree(problem, most_rules=settings.max_rules)
-    tree = _pruned_tree(problem, _root_risk(problem))
-    if settings.folds > 1:
-        folds = np.empty(len(problem.cases), np.int64)
-        shuffled = np.random.default_rng(settings.seed).permutation(canonical_order(problem.cases))
-        folds[shuffled] = np.arange(len(folds)) % settings.folds
-        tree = cross_validated(tree, problem, folds)
+    tree = _sized_tree(problem, _root_risk(problem))
+    if settings.folds:
+        cases, counts = distinct(problem.cases)
+        tree = cross_validated(tree, problem._replace(cases=cases), dealt(counts, settings.folds, settings.seed))
     if settings.pruning == "1se" and tree.validation:
         _, least, spread = min(tree.validation, key=lambda row: round(row[1], 9))
         row = next(row for row in cp_table(tree, problem.costs) if (row.xerror or 0) <= least + spread + 1e-9)
@@ -48,24 +46,25 @@ def cart_tree(problem: Problem) -> Tree:
     return tree
 
 
-def cross_validated(tree: Tree, problem: Problem, folds: NDArray[Any]) -> Tree:
-    """Each row of the table is tried between its own cp and the one before."""
+def cross_validated(tree: Tree, problem: Problem, folds: Iterable[Floats]) -> Tree:
+    """Each row is tried between its own cp and the one before. A fold counts the patients it holds."""
     cases, table, root = problem.cases, cp_table(tree, problem.costs), _root_risk(problem)
     if not root or len(cases) < 2:
         return tree
     cps = np.array([row.cp for row in table])
     trials, total = np.append(10 * cps[0], np.sqrt(cps[1:] * cps[:-1])), cases.masses.sum()
     sums = np.zeros((len(table), 2))
-    for fold in np.unique(folds):
-        rest, held = (cases.taken(np.flatnonzero(chosen)) for chosen in (folds != fold, folds == fold))
-        grown = _pruned_tree(problem._replace(cases=rest), root * rest.masses.sum() / total)
+    counts = np.ones(len(cases)) if cases.counts is None else cases.counts
+    for fold in folds:
+        rest, held = recounted(cases, counts - fold), recounted(cases, fold)
+        grown = _sized_tree(problem._replace(cases=rest), root * rest.masses.sum() / total)
         assert grown.heavier is not None
-        assert grown.complexity is not None
         left = np.minimum(np.arange(1, len(grown) + 1), len(grown) - 1)
         _, homes = reach(grown, held, np.where(grown.heavier == NOWHERE, grown.end[left], grown.heavier))
-        answers = _answers(grown, problem.costs)
+        concluded: Any = answers(grown, 0, problem.costs)[0] if grown.mean is None else grown.mean
+        complexity = complexities(grown, problem.costs)
         for row, cp in enumerate(trials):
-            answer = answers[grown.resting_places(outlives(grown.complexity, cp))[homes]]
+            answer = concluded[grown.resting_places(outlives(complexity, cp))[homes]]
             if held.outcomes is not None:
                 errors = (held.outcomes - answer) ** 2
             else:
@@ -76,18 +75,20 @@ def cross_validated(tree: Tree, problem: Problem, folds: NDArray[Any]) -> Tree:
     return replace(tree, validation=tuple(rows))
 
 
-def _answers(tree: Tree, costs: Floats) -> NDArray[Any]:
-    if tree.mean is not None:
-        return tree.mean
-    answers: NDArray[Any] = (tree.evidence @ costs if len(costs) else -tree.evidence).round(9).argmin(axis=1)
-    return answers
-
-
 def _root_risk(problem: Problem) -> float:
     cases, masses = problem.cases, problem.cases.masses
     if cases.outcomes is None:
         return float(class_risks(np.bincount(cases.labels, masses, cases.schema.labels).astype(float), problem.costs))
     return float(np.sum(masses * (cases.outcomes - np.average(cases.outcomes, weights=masses)) ** 2))
+
+
+def _sized_tree(problem: Problem, root_risk: float) -> Tree:
+    """Within `max_rules` too, so that cross-validation judges the trees that can be had."""
+    settings, most = problem.settings, problem.settings.max_rules
+    # Every split of a regression tree lowers its risk, so a cp of 0 prunes nothing.
+    is_whole = settings.task == "regression" and settings.cp == 0 and most
+    tree = grown_tree(problem, most_rules=most) if is_whole else _pruned_tree(problem, root_risk)
+    return best_first(tree, most) if most else tree
 
 
 def _pruned_tree(problem: Problem, root_risk: float) -> Tree:

@@ -1,5 +1,7 @@
 """C4.5 and ID3: a branch for each value or group, fractions for missing values, and error-based pruning."""
 
+from functools import reduce
+
 import numpy as np
 
 from rulegen.compiler import thread_pool
@@ -34,10 +36,16 @@ def multiway_tree(cases: Cases, settings: Settings) -> Tree:
 
 
 def method_for(cases: Cases, training: Training, settings: Settings) -> Method:
-    # Without a minimum, a branch needs the lightest patient. Fractions could otherwise be split for ever.
-    lightest = 1.0 if cases.weights is None else float(np.min(cases.weights))
-    min_cases = settings.min_cases or lightest
+    min_cases = settings.min_cases or _least_branch(cases)
     limits = Limits(
         2**31 if settings.max_depth is None else settings.max_depth, max(2.0 * min_cases, settings.min_split or 0)
     )
     return Method(searches(training, min_cases, settings), limits, spreads=True)
+
+
+def _least_branch(cases: Cases) -> float:
+    """The lightest patient; but the fractions of cases with gaps must not fill more branches than patients would."""
+    if cases.weights is None:
+        return 1.0
+    is_complete = reduce(np.logical_and, cases.known(), np.ones(len(cases), bool))
+    return float(max(cases.weights.min(), np.average(cases.weights * ~is_complete, weights=cases.counts)))
