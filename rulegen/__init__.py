@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rulegen.database import Database
+    from rulegen.editing import read_rules
     from rulegen.errors import RulegenError
     from rulegen.learning import learn
     from rulegen.rulebase import RuleBase
     from rulegen.rules.diagnosis import Diagnosis
     from rulegen.rules.rule import Condition, Rule
 
-__all__ = ["Condition", "Database", "Diagnosis", "Rule", "RuleBase", "RulegenError", "learn"]
+__all__ = ["Condition", "Database", "Diagnosis", "Rule", "RuleBase", "RulegenError", "learn", "read_rules"]
 
 # Imported on first use: pandas and numba take longer to load than a diagnosis takes to make.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "RuleBase": "rulebase",
     "RulegenError": "errors",
     "learn": "learning",
+    "read_rules": "editing",
 }
 
 

@@ -3,35 +3,74 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from rulegen.consultation import Consultation
 from rulegen.errors import RulegenError
 from rulegen.language import LANGUAGES
 from rulegen.records.costs import cost_matrix
 from rulegen.records.patient import PatientReader
 from rulegen.records.recipe import Recipe
 from rulegen.rules import size
-from rulegen.rules.diagnosis import Diagnosis, diagnose
+from rulegen.rules.diagnosis import Diagnosis, Rules, diagnose
+from rulegen.rules.listing import Listed, Listing
 from rulegen.rules.rule import Rule
+from rulegen.rules.rulelist import RuleList
 from rulegen.rules.ruleset import RuleSet
 from rulegen.schema import Origin, Patients, Schema
 from rulegen.settings import RUBRICS, Settings
-from rulegen.tree import LEAF, Tree
+from rulegen.tree import Tree
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from rulegen.rules.reasons import Reasons
+    from rulegen.rules.review import Review
+
+
+Patient: TypeAlias = "Mapping[Any, object] | pd.Series[Any] | list[tuple[str, str]]"
+
 
 class RuleBase:
-    """Iterate over it for its rules. `origin` is None unless it is stored in a database."""
+    """Iterate over it for its rules. `origin` is None unless it is stored, and `tree` for an ordered list."""
 
     def __init__(
-        self, schema: Schema, tree: Tree, recipe: Recipe, settings: Settings, origin: Origin | None = None
+        self,
+        schema: Schema,
+        knowledge: Tree | Listing,
+        recipe: Recipe,
+        settings: Settings,
+        origin: Origin | None = None,
     ) -> None:
-        self.schema, self.tree, self.recipe, self.settings, self.origin = schema, tree, recipe, settings, origin
-        self._rules = RuleSet(schema, tree, settings.smoothing, cost_matrix(schema.classes, settings))
+        self.schema, self.knowledge, self.recipe, self.settings, self.origin = (
+            schema,
+            knowledge,
+            recipe,
+            settings,
+            origin,
+        )
+        self.tree, costs = knowledge if isinstance(knowledge, Tree) else None, cost_matrix(schema.classes, settings)
+        self._rules: Rules = (
+            RuleSet(schema, knowledge, settings.smoothing, costs)
+            if isinstance(knowledge, Tree)
+            else RuleList(schema, knowledge, costs)
+        )
+
+    @property
+    def cases(self) -> float:
+        """How many patients it was learned from or counted against."""
+        return self._rules.cases
+
+    @property
+    def tested(self) -> list[str]:
+        """The attributes that some rule asks for."""
+        return self._rules.tested
+
+    @property
+    def is_edited(self) -> bool:
+        return isinstance(self.knowledge, Listing) and self.knowledge.is_edited
 
     @property
     def version(self) -> int | None:
@@ -49,12 +88,29 @@ class RuleBase:
     def rule(self, number: int) -> Rule:
         return self._rules.rule(number)
 
-    def diagnose(
-        self, patient: "Mapping[Any, object] | pd.Series[Any] | list[tuple[str, str]]", lang: str = "en"
-    ) -> Diagnosis:
+    def diagnose(self, patient: Patient, lang: str = "en") -> Diagnosis:
         """Diagnose one patient. What is absent or None is unknown, and so is a blank outside ticks and lists."""
-        values, remarks = self._reader.read(patient.items() if hasattr(patient, "items") else patient)
-        return diagnose(self._rules, values, remarks, _language(lang))
+        return diagnose(self._rules, *self.reader.read(findings_of(patient)), _language(lang))
+
+    def explain(self, patient: Patient) -> "Reasons":
+        """The conditions with the patient's values, what to find out next, and what would change the diagnosis."""
+        from rulegen.rules.reasons import reasons_for
+
+        values, scales = self.reader.read(findings_of(patient))[0], self.recipe.scales
+        spans = [scales[a.name].high - scales[a.name].low if a.name in scales else 0 for a in self.schema.attributes]
+        return reasons_for(self._rules, values, diagnose(self._rules, values, (), "en"), spans)
+
+    def consult(self, known: "Patient | None" = None, lang: str = "en") -> Consultation:
+        """Start a consultation, which asks only what the diagnosis needs beyond what is `known`."""
+        return Consultation(
+            self._rules, self.reader, dict(findings_of([] if known is None else known)), _language(lang)
+        )
+
+    def review(self) -> "Review":
+        """The conflicts, unreachable rules and gaps of an ordered list. A tree has none."""
+        from rulegen.rules.review import Review, review
+
+        return review(self._rules) if isinstance(self._rules, RuleList) else Review()
 
     def diagnose_all(self, patients: "pd.DataFrame", lang: str = "en") -> "pd.DataFrame":
         """A row for each patient: conclusion, confidence, status, rules and note."""
@@ -74,7 +130,7 @@ class RuleBase:
         """A row for each patient and a column for each time: the share of similar patients still without the event."""
         from rulegen.rules import batch
 
-        if not self.schema.event:
+        if not (self.schema.event and isinstance(self._rules, RuleSet)):
             raise RulegenError("These rules do not predict survival.")
         return batch.survival(self._rules, self._read_all(patients), np.array(times, float, ndmin=1)).set_axis(
             patients.index
@@ -83,19 +139,34 @@ class RuleBase:
     @property
     def importance(self) -> dict[str, float]:
         """How much the tests on each attribute improve the tree, as rpart counts it. The largest comes first."""
-        figures = size.importances(self.tree, len(self.schema.attributes)).tolist()
+        figures = size.importances(self._grown, len(self.schema.attributes)).tolist()
         ranked = sorted(zip(self.schema.attributes, figures, strict=True), key=lambda pair: -pair[1])
         return {attribute.name: figure for attribute, figure in ranked if figure > 0}
 
     @property
     def cp_table(self) -> list[size.CpRow]:
         """The sizes that `prune` can give, the smallest first."""
-        return size.cp_table(self.tree, self._rules.costs)
+        return size.cp_table(self._grown, self._rules.costs)
 
     def prune(self, cp: float) -> "RuleBase":
         """A smaller rule base, without the splits that earn `cp` or less. The cases are not needed."""
-        tree = size.pruned(self.tree, RUBRICS["cp"].checked("cp", cp), self._rules.costs)
+        tree = size.pruned(self._grown, RUBRICS["cp"].checked("cp", cp), self._rules.costs)
         return RuleBase(self.schema, tree, self.recipe, replace(self.settings, cp=tree.cp))
+
+    def as_listing(self) -> Listing:
+        """Rules of classes as an ordered list, with their figures."""
+        if isinstance(self.knowledge, Listing):
+            return self.knowledge
+        tree, probabilities = self.knowledge, self._rules.key.probabilities
+        figures = (
+            (tuple(tree.class_cases[leaf].tolist()), tuple(probabilities[leaf].tolist())) for leaf in tree.leaves
+        )
+        rules = (
+            Listed(r.conditions, str(r.conclusion), None, None, *each) for r, each in zip(self, figures, strict=True)
+        )
+        return Listing(
+            tuple(rules), tuple(tree.class_cases[0].tolist()), False, tree.fills, tree, tuple(range(len(self)))
+        )
 
     def export(self, format: str = "text", lang: str = "en") -> str:
         """The rules as "text" or "json"."""
@@ -104,14 +175,23 @@ class RuleBase:
         return export(self._rules, self.origin, format, _language(lang))
 
     @cached_property
-    def _reader(self) -> PatientReader:
+    def reader(self) -> PatientReader:
         return PatientReader(self.schema, self.recipe)
+
+    @property
+    def _grown(self) -> Tree:
+        if self.tree is None:
+            raise RulegenError("These rules are an ordered list, not a tree.")
+        return self.tree
 
     def _read_all(self, patients: "pd.DataFrame") -> Patients:
         from rulegen.records.patients import read_patients
 
-        tested = sorted(set(self.tree.attribute.tolist()) - {LEAF})
-        return read_patients(patients, self._reader, [self.schema.attributes[i].name for i in tested])
+        return read_patients(patients, self.reader, self.tested)
+
+
+def findings_of(patient: Patient) -> Any:
+    return patient.items() if hasattr(patient, "items") else patient
 
 
 def _language(lang: str) -> str:

@@ -1,7 +1,7 @@
 """Attributes, cases and patients, as plain data."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -81,6 +81,20 @@ class Cases:
     def taken(self, rows: NDArray[Any]) -> "Cases":
         extras = (None if each is None else each[rows] for each in (self.outcomes, self.weights, self.counts))
         return Cases(self.schema, tuple(column[rows] for column in self.columns), self.labels[rows], *extras)
+
+    def joined(self, more: "Cases") -> "Cases":
+        """`more` has no weights, and may have further classes after these. The classes are sorted anew."""
+        classes = tuple(sorted(more.schema.classes))
+        place = np.array([classes.index(name) for name in more.schema.classes], np.int16)
+        columns = (
+            np.append(own, np.nan_to_num(other, nan=MISSING).astype(own.dtype) if own.dtype.kind == "i" else other)
+            for own, other in zip(self.columns, more.columns, strict=True)
+        )
+        weights, counts = (
+            None if each is None else np.append(each, np.ones(len(more))) for each in (self.weights, self.counts)
+        )
+        labels = place[np.append(self.labels, more.labels)]
+        return Cases(replace(self.schema, classes=classes), tuple(columns), labels, None, weights, counts)
 
     def known(self) -> Iterator[NDArray[np.bool_]]:
         return (column != MISSING if column.dtype.kind == "i" else ~np.isnan(column) for column in self.columns)

@@ -27,6 +27,7 @@ _ONLY_FOR = {
     "event": ("task", "survival"),
     "costs": ("task", "classification"),
     "class_weights": ("task", "classification"),
+    "simplify": ("task", "classification"),
     "balance": ("task", "classification"),
     "folds": ("algorithm", "cart"),
     "pruning": ("algorithm", "cart"),
@@ -103,6 +104,7 @@ class Settings(RecordSettings):
     exponent: float | None = setting(
         None, float, Message("Tarone-Ware's gamma (0.5), or Harrington-Fleming's rho (1)."), most=10
     )
+    simplify: bool = setting(False, bool, Message("Learn a short ordered list of rules in place of a tree."))
     groups: bool = setting(False, bool, Message("Let values share a branch, as in Daerah in {{A, B}}."))
     prune: bool = setting(True, bool, Message("Cut back the branches that fit only noise."))
     pruning_confidence: float = setting(0.25, float, Message("C4.5's CF. Smaller prunes more."), least=1e-6, most=0.5)
@@ -146,7 +148,7 @@ class Settings(RecordSettings):
     )
     seed: int = setting(0, int, Message("For every random draw."), most=2**32 - 1)
     smoothing: float = setting(
-        15, float, Message("How strongly the confidence of small rules is tempered. 0 gives raw frequencies.")
+        4, float, Message("How strongly the confidence of small rules is tempered. 0 gives raw frequencies.")
     )
 
     @classmethod

@@ -20,6 +20,7 @@ _GIVEN_TO_FIT = ("target", "task", "event", "weights", "frequency", "long", "exp
 _FOR_CLASSES = (
     "algorithm",
     "criterion",
+    "simplify",
     "groups",
     "pruning_confidence",
     "smoothing",
@@ -49,6 +50,8 @@ class _Learner:
         check_is_fitted(self)
         sources = {name: step.sources[0] for step in self.rules_.recipe.derivations for name in step.products}
         totals = dict.fromkeys(self._names, 0.0)
+        if self.rules_.tree is None:
+            raise AttributeError("An ordered list has no feature importances.")
         for name, figure in self.rules_.importance.items():
             totals[name if name in totals else sources[name]] += figure
         return np.array([figure / (sum(totals.values()) or 1) for figure in totals.values()])

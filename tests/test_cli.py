@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import rulegen
-from rulegen.cli.commands import program
+from rulegen.cli.program import program
 from rulegen.demo import PATIENT
 
 FINDINGS = [f"{name}={value}" for name, value in PATIENT.items()]
@@ -24,7 +24,7 @@ def test_the_main_job(cli, records):
     assert cli("rules", "--lang", "id") == (0, rules.export("text", "id"), "")
     assert json.loads(cli("rules", "--format", "json").out) == json.loads(rules.export("json"))
     assert cli("diagnose", *FINDINGS).out.startswith("Diagnosis: DBD (confidence")
-    assert json.loads(cli("diagnose", "--json", *FINDINGS).out) == vars(rules.diagnose(PATIENT))
+    assert json.loads(cli("diagnose", "--json", *FINDINGS).out).items() >= vars(rules.diagnose(PATIENT)).items()
 
 
 def test_flags_reach_the_settings(cli, db):

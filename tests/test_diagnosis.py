@@ -98,7 +98,11 @@ def test_a_batch_keeps_every_row_and_its_index(rules):
     assert list(found.columns) == ["conclusion", "confidence", "status", "rules", "note"]
     assert list(found.index) == [7, 7, 3, 1]
     assert found["rules"].tolist() == ["3, 2", "2", "3", "1, 3, 2"]
-    assert found["note"].tolist()[:3] == ["Trombosit must be a number, not 'rendah'. Unknown: Trombosit.", "", ""]
+    assert found["note"].tolist()[:3] == [
+        "Trombosit must be a number, not 'rendah'. Unknown: Trombosit.",
+        "",
+        "Trombosit is outside what the training cases had (90000 to 250009).",
+    ]
     assert found["status"].tolist() == ["ok", "ok", "ok", "weak"]
 
 

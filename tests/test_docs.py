@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import pytest
 
-from rulegen.cli.commands import program
+import rulegen
+from rulegen.cli.program import program
 from rulegen.compiler import methods
 from rulegen.settings import Settings
 
@@ -25,12 +26,15 @@ def sample_files(records):
         shutil.copy("records.csv", name)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md", "docs/trees.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/commands.md", "docs/trees.md", "docs/consulting.md", "docs/editing.md"]
+)
 def test_the_commands_run(cli, page):
     lines = [line for block in examples(page, "sh") for line in block.splitlines() if line.startswith("rulegen ")]
     assert lines
-    if page == "docs/trees.md":
+    if not any(line.startswith("rulegen import") for line in lines):
         cli("import", "records.csv")
+        cli("build")
     for line in lines:
         assert cli(*shlex.split(line, comments=True)[1:]).status == 0, line
 
@@ -48,6 +52,11 @@ def test_every_command_and_option_is_documented():
         assert f"## rulegen {name}" in manual
         for flag in (flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")):
             assert f"`{flag}" in manual
+
+
+def test_the_written_rules_load():
+    rules = rulegen.read_rules(*examples("docs/editing.md", "text"))
+    assert rules.diagnose({"Demam": "Tidak", "Diare": "Ya", "Turgor": "Lambat", "Minum": 5}).conclusion == "Kolera"
 
 
 def test_the_settings_file_is_valid():

@@ -35,7 +35,7 @@ def test_tests_on_one_attribute_are_merged(banded):
 
 def test_empty_branches_share_one_inherited_rule(with_empty_branches):
     *others, empty = with_empty_branches
-    assert empty == rulegen.Rule(4, empty.conditions, "DBD", 0.6, 0, 0)
+    assert empty == rulegen.Rule(4, empty.conditions, "DBD", 0.6, 0, 0, lift=pytest.approx(3))
     assert empty.premise == "Demam = Ya AND Daerah in {Gunung, Pantai}"
     assert empty.inherited
     assert not any(rule.inherited for rule in others)
@@ -47,8 +47,10 @@ def test_empty_branches_share_one_inherited_rule(with_empty_branches):
 
 
 def test_text_in_both_languages(with_empty_branches):
-    english = "Rule 2 (confidence 100%, 6 cases)\nIF   Demam = Ya\nAND  Daerah = Desa\nTHEN Hasil_Diagnosis = DBD\n"
-    indonesian = "Aturan 2 (keyakinan 100%, 6 kasus)\nJIKA Demam = Ya\nDAN  Daerah = Desa\nMAKA Hasil_Diagnosis = DBD\n"
+    english = "Rule 2 (confidence 100%, 6 cases): 0 errors, lift 5.0\n"
+    english += "IF   Demam = Ya\nAND  Daerah = Desa\nTHEN Hasil_Diagnosis = DBD\n"
+    indonesian = "Aturan 2 (keyakinan 100%, 6 kasus): 0 salah, lift 5.0\n"
+    indonesian += "JIKA Demam = Ya\nDAN  Daerah = Desa\nMAKA Hasil_Diagnosis = DBD\n"
     assert english in with_empty_branches.export("text")
     assert indonesian in with_empty_branches.export("text", lang="id")
 
@@ -61,6 +63,8 @@ def test_json_has_the_python_names(banded):
         "confidence": 1,
         "cases": 16,
         "errors": 0,
+        "lift": pytest.approx(5 / 3),
+        "concludes": None,
         "inherited": False,
     }
 
@@ -136,3 +140,11 @@ def test_awkward_text_stays_text():
     assert [rule.conclusion for rule in rules] == sorted(values)
     assert len(re.findall("^THEN", rules.export(), re.MULTILINE)) == len(values)
     assert '"{{ 7 * 7 }}"' in rules.export()
+
+
+def test_a_test_counts_as_far_as_its_evidence_goes():
+    counts = {("Ya", "DBD"): 8, ("Ya", "Flu"): 2, ("Tidak", "DBD"): 2, ("Tidak", "Flu"): 8}
+    cases = pd.DataFrame([row for row, count in counts.items() for _ in range(count)], columns=["Demam", "Diagnosis"])
+    gain = 16 * np.log(0.8 / 0.5) + 4 * np.log(0.2 / 0.5)
+    expected = 0.5 + 0.3 * gain / (gain + 4) * 10 / 10.5
+    assert [rule.confidence for rule in rulegen.learn(cases, "Diagnosis")] == pytest.approx([expected, expected])

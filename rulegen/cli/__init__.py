@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import click
 
-from rulegen.cli.commands import program
+from rulegen.cli import clinic, commands, history  # noqa: F401  They add their commands to the program.
 from rulegen.cli.console import Console, language_of
+from rulegen.cli.program import program
 from rulegen.cli.usage import usage_message
 from rulegen.errors import RulegenError
 from rulegen.language import Message

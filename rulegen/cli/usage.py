@@ -16,6 +16,7 @@ from rulegen.settings import RUBRICS, RecordSettings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+_STAGES = ("commands", "history", "clinic")  # the modules of the commands, in the order of the work
 _CONFIG = "rulegen.toml"
 
 
@@ -56,6 +57,9 @@ class Program(Command, click.Group):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         commands = [(name, c.says) for name, c in self.commands.items() if isinstance(c, Command)]
+        commands.sort(
+            key=lambda command: _STAGES.index(str(self.commands[command[0]].callback.__module__).split(".")[-1])
+        )
         with formatter.section(Message("Commands").render(ctx.obj.lang)):
             formatter.write_dl([(name, says.render(ctx.obj.lang)) for name, says in commands])
         super().format_options(ctx, formatter)

@@ -32,9 +32,7 @@ def restore(connection: sa.Connection) -> str:
 
 
 def activate(connection: sa.Connection, version: int, rules: Iterable[Rule]) -> None:
-    rows = [
-        (version, r.number, r.premise, _text(r.conclusion), r.confidence, r.cases, r.errors, r.inherited) for r in rules
-    ]
+    rows = [(version, r.number, r.premise, _text(r), r.confidence, r.cases, r.errors, r.inherited) for r in rules]
     name = restore(connection)
     connection.execute(aturan.delete())
     insert_rows(connection, name, aturan.columns.keys(), rows)
@@ -49,8 +47,10 @@ def was_edited(connection: sa.Connection) -> bool:
     return _is_reshaped(connection, name) or _digest(connection.execute(aturan.select().order_by("number"))) != written
 
 
-def _text(conclusion: str | float) -> str:
-    return conclusion if isinstance(conclusion, str) else written(conclusion)
+def _text(rule: Rule) -> str:
+    if rule.concludes:
+        return f"{written(rule.concludes)} = {written(rule.conclusion)}"
+    return rule.conclusion if isinstance(rule.conclusion, str) else written(rule.conclusion)
 
 
 def _is_reshaped(connection: sa.Connection, name: str) -> bool:

@@ -76,6 +76,28 @@ curves = _of_a_version(
     *(sa.Column(name, sa.Double, nullable=False) for name in ("time", "censored", "events")),
 )
 
+lists = _of_a_version("rulegen_lists", sa.Column("figures", _TEXT, nullable=False))
+
+rules = _of_a_version(
+    "rulegen_rules",
+    sa.Column("number", sa.Integer, primary_key=True),
+    *(sa.Column(name, _TEXT, nullable=False) for name in ("conditions", "conclusion")),
+    *(sa.Column(name, _TEXT) for name in ("concludes", "shares", "class_cases", "probabilities")),
+    sa.Column("is_new", sa.Boolean, nullable=False),
+)
+
+consultations = sa.Table(
+    "rulegen_consultations",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("version", sa.ForeignKey(versions.c.version), nullable=False),
+    sa.Column("created_at", sa.DateTime, nullable=False),
+    sa.Column("findings", _TEXT, nullable=False),
+    sa.Column("conclusion", _TEXT),
+    sa.Column("confidence", sa.Double),
+    sa.Column("confirmed", _TEXT),
+)
+
 active = sa.Table(
     "rulegen_active",
     metadata,

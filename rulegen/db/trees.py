@@ -31,18 +31,18 @@ def rows_of(tree: Tree, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
     whole = {
         "has_surrogates": tree.surrogates is not None,
         "is_strict": tree.is_strict,
-        "fills": None if tree.fills is None else _numbers(tree.fills),
+        "fills": None if tree.fills is None else numbers_of(tree.fills),
         "cp": tree.cp,
         "validation": tree.validation,
     }
     by_node = [getattr(tree, name) for name in PER_NODE]
     if has_figures := any(figures is not None for figures in by_node):
-        listed = (_by_label(f, schema) if f is not None and f.ndim > 1 else _numbers(f, len(tree)) for f in by_node)
+        listed = (_by_label(f, schema) if f is not None and f.ndim > 1 else numbers_of(f, len(tree)) for f in by_node)
         yield tables.figures, (places, *listed)
     if has_figures or any(whole.values()):
         yield tables.trees, ([schema.event], [as_json(whole)])
     if each := tree.surrogates:
-        yield tables.surrogates, (range(len(each.node)), each.node.tolist(), *_tests(each), *map(_numbers, each[-2:]))
+        yield tables.surrogates, (range(len(each.node)), each.node.tolist(), *_tests(each), *map(numbers_of, each[-2:]))
     if tree.curves:
         yield tables.curves, (range(len(tree.curves.node)), *(column.tolist() for column in tree.curves))
 
@@ -50,8 +50,7 @@ def rows_of(tree: Tree, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
 def tree_of(rows: Rows, schema: Schema) -> Tree:
     """Raises ValueError, LookupError or TypeError if the rows are damaged."""
     _, nodes, *tests, counted, _ = zip(*rows[tables.nodes], strict=True)
-    has_surrogates = any(json.loads(row.figures)["has_surrogates"] for row in rows[tables.trees])
-    tree = Tree(*_read_tests(nodes, tests, schema, len(nodes), has_surrogates), _read_by_label(counted, schema))
+    tree = Tree(*_read_tests(nodes, tests, schema, len(nodes)), _read_by_label(counted, schema))
     if not rows[tables.trees]:
         return tree
     whole = json.loads(rows[tables.trees][0].figures)
@@ -64,9 +63,9 @@ def tree_of(rows: Rows, schema: Schema) -> Tree:
         if column and column[0] is not None:
             figures = _read_by_label(column, schema) if isinstance(column[0], str) else np.array(column, np.float64)
             more[name] = figures.reshape(len(tree), *figures.shape[1:])
-    if has_surrogates:
+    if whole["has_surrogates"]:
         _, _, owners, *tests, agreement, adjusted = _columns(rows, tables.surrogates)
-        read = _read_tests(owners, tests, schema, len(tree), True)
+        read = _read_tests(owners, tests, schema, len(tree))
         more["surrogates"] = Surrogates(np.array(owners, np.int64), *read, np.array(agreement), np.array(adjusted))
     if schema.event:
         _, _, owners, *ends = _columns(rows, tables.curves)
@@ -82,7 +81,7 @@ def _labels(schema: Schema) -> tuple[str, ...]:
     return schema.classes or (("censored", "event") if schema.event else ("cases",))
 
 
-def _numbers(numbers: Floats | None, count: int = 0) -> list[float | None]:
+def numbers_of(numbers: Floats | None, count: int = 0) -> list[float | None]:
     return [None] * count if numbers is None else [None if number != number else number for number in numbers.tolist()]
 
 
@@ -102,11 +101,11 @@ def _read_by_label(texts: Sequence[str], schema: Schema) -> Floats:
 def _tests(tests: Tree | Surrogates) -> tuple[list[Any], ...]:
     routes = tests.routes.tolist()
     children = [as_json(routes[start:end]) for start, end in pairwise(tests.first_route.tolist())]
-    return [None if a == LEAF else a for a in tests.attribute.tolist()], _numbers(tests.threshold), children
+    return [None if a == LEAF else a for a in tests.attribute.tolist()], numbers_of(tests.threshold), children
 
 
 def _read_tests(
-    nodes: Sequence[int], tests: list[Any], schema: Schema, count: int, may_end: bool
+    nodes: Sequence[int], tests: list[Any], schema: Schema, count: int
 ) -> tuple[Integers, Floats, Integers, Integers]:
     attribute, threshold, children = tests
     routes = json.loads(f"[{','.join(children)}]")
@@ -114,9 +113,7 @@ def _read_tests(
     for node, tested, cut, targets in zip(nodes, attribute, threshold, routes, strict=True):
         values = () if tested is None else schema.attributes[tested].values
         fits = len(targets) == (2 if values is None else len(values)) and (cut is None) == (values is not None)
-        if not (
-            fits and node >= 0 and all(node < child < count or (may_end and child == NOWHERE) for child in targets)
-        ):
+        if not (fits and node >= 0 and all(node < child < count or child == NOWHERE for child in targets)):
             raise ValueError(node)
     return (
         np.array([LEAF if a is None else a for a in attribute], np.int64),

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from rulegen.db import tables
+from rulegen.db import lists, tables, trees
 from rulegen.db.ownership import find_table
 from rulegen.db.rows import insert_rows
-from rulegen.db.trees import EXTRAS, as_json, rows_of, tree_of
+from rulegen.db.trees import EXTRAS, as_json
 from rulegen.errors import RulegenError
 from rulegen.records.recipe import Recipe
+from rulegen.rules.listing import Listing
 from rulegen.schema import Attribute, Origin, Schema
 from rulegen.settings import Settings
 from rulegen.tree import Tree
@@ -22,7 +23,7 @@ from rulegen.tree import Tree
 
 class Version(NamedTuple):
     schema: Schema
-    tree: Tree
+    knowledge: Tree | Listing
     recipe: Recipe
     settings: Settings
     origin: Origin
@@ -32,8 +33,18 @@ def next_version(connection: sa.Connection) -> int:
     return 1 + (connection.scalar(sa.select(sa.func.max(tables.versions.c.version))) or 0)
 
 
+def created(connection: sa.Connection) -> dict[int, datetime]:
+    rows = connection.execute(sa.select(tables.versions.c.version, tables.versions.c.created_at).order_by("version"))
+    return {version: when.replace(tzinfo=UTC, microsecond=0) for version, when in rows}
+
+
+def is_edited(connection: sa.Connection, number: int | None) -> bool:
+    figures = connection.scalar(sa.select(tables.lists.c.figures).where(tables.lists.c.version == number))
+    return bool(figures and json.loads(figures)["is_edited"])
+
+
 def save(connection: sa.Connection, version: Version) -> None:
-    schema, tree, recipe, settings, origin = version
+    schema, knowledge, recipe, settings, origin = version
     connection.execute(
         tables.versions.insert().values(
             **asdict(origin),
@@ -46,7 +57,9 @@ def save(connection: sa.Connection, version: Version) -> None:
     )
     attributes = ((origin.version, i, a.name, a.values and as_json(a.values)) for i, a in enumerate(schema.attributes))
     _insert(connection, tables.attributes, attributes)
-    for table, columns in rows_of(tree, schema):
+    for table, columns in (
+        trees.rows_of(knowledge, schema) if isinstance(knowledge, Tree) else lists.rows_of(knowledge, schema)
+    ):
         _insert(connection, table, zip(repeat(origin.version), *columns))
 
 
@@ -62,16 +75,18 @@ def load(connection: sa.Connection, number: int) -> Version:
         Attribute(a.name, a.known_values and tuple(json.loads(a.known_values))) for a in rows(tables.attributes)
     )
     # A database is not upgraded for reading, so it may lack the tables that a plain C4.5 tree does not need.
-    kinds = rows(tables.trees) if find_table(connection, tables.trees.name) else []
-    found = {tables.trees: kinds} | {table: rows(table) for table in (tables.nodes, *(EXTRAS if kinds else ()))}
+    is_upgraded = find_table(connection, tables.trees.name)
+    kinds, listed = (rows(table) if is_upgraded else [] for table in (tables.trees, tables.lists))
+    needed = (tables.nodes, *(EXTRAS if kinds else ()), *([tables.rules] if listed else ()))
+    found = {tables.trees: kinds, tables.lists: listed} | {table: rows(table) for table in needed}
     schema = Schema(tuple(attributes), row.target, tuple(json.loads(row.classes)), kinds[0].event if kinds else None)
     try:
-        tree = tree_of(found, schema)
+        knowledge = (lists.listing_of if listed else trees.tree_of)(found, schema)
     except (ValueError, LookupError, TypeError):
         raise RulegenError("The rows of version {version} are damaged. Run: rulegen build", version=number) from None
     return Version(
         schema,
-        tree,
+        knowledge,
         Recipe.of(json.loads(row.recipe)),
         Settings.of(json.loads(row.settings)),
         Origin(row.version, row.source, row.derived_from, row.records_without_case),

@@ -9,16 +9,18 @@ from importlib.resources import files
 import jinja2
 
 from rulegen.errors import RulegenError, suggestion
-from rulegen.export.wording import ADVICE, KEYWORDS, conclusion, curve_line, heading, title
+from rulegen.export.wording import ADVICE, IN_ORDER, KEYWORDS, conclusion, curve_line, heading, title
 from rulegen.language import Message
+from rulegen.rules.diagnosis import Rules
 from rulegen.rules.rule import Rule
 from rulegen.rules.ruleset import RuleSet
 from rulegen.schema import Origin, Schema
 
 
-def export(rules: RuleSet, origin: Origin | None, format: str, lang: str) -> str:
+def export(rules: Rules, origin: Origin | None, format: str, lang: str) -> str:
     if format == "text":
-        return as_text(rules, rules.schema, lang, comments=[title(rules.schema, rules.tree, origin), ADVICE])
+        comments = [title(rules.schema, len(rules), rules.cases, origin), ADVICE]
+        return as_text(rules, rules.schema, lang, comments + [IN_ORDER] * (not isinstance(rules, RuleSet)))
     if format == "json":
         return _json(rules, origin)
     raise RulegenError("There is no format '{name}'. {hint}", name=format, hint=suggestion(format, ("text", "json")))
@@ -30,7 +32,7 @@ def as_text(rules: Iterable[Rule], schema: Schema, lang: str, comments: Iterable
         comments=[comment.render(lang) for comment in comments],
         rules=rules,
         heading=partial(heading, lang=lang),
-        conclusion=partial(conclusion, schema, lang=lang),
+        conclusion=lambda rule: conclusion(schema, rule.conclusion, lang, rule.concludes),
         curve=partial(curve_line, lang=lang),
     )
 
@@ -43,12 +45,13 @@ def _template(name: str) -> jinja2.Template:
     ).from_string(source)
 
 
-def _json(rules: RuleSet, origin: Origin | None) -> str:
+def _json(rules: Rules, origin: Origin | None) -> str:
     document = {
         **(asdict(origin) if origin else {"version": None}),
         "task": rules.schema.task,
         **asdict(rules.schema),
         "rules": [{**vars(rule), "inherited": rule.inherited} for rule in rules],
-        "surrogates": list(rules.surrogates()),
+        "surrogates": list(rules.surrogates()) if isinstance(rules, RuleSet) else [],
+        "is_ordered": not isinstance(rules, RuleSet),
     }
     return json.dumps(document, default=vars, ensure_ascii=False) + "\n"

@@ -3,9 +3,9 @@
 from rulegen.language import Message
 from rulegen.rules.rule import MeanRule, Rule, SurvivalRule, written
 from rulegen.schema import Origin, Schema
-from rulegen.tree import Tree
 
 ADVICE = Message("These rules support a clinician's judgement. They do not replace it.")
+IN_ORDER = Message("The rules are tried in order, and the first that fits decides.")
 KEYWORDS = {"if_": Message("IF"), "and_": Message("AND"), "then": Message("THEN"), "anyone": Message("(any patient)")}
 
 _STEPS = 5
@@ -36,16 +36,24 @@ def heading(rule: Rule, lang: str) -> str:
         parts = [cases, events] if rule.lower is None else [limits, cases, events]
     elif isinstance(rule, MeanRule):
         parts = [cases] if rule.spread is None else [Message("SD {spread}", spread=figure(rule.spread)), cases]
+    elif rule.confidence is None:
+        parts = [cases] if rule.cases else [Message("no cases")]
     else:
         evidence = Message("no cases, conclusion inherited") if rule.inherited else cases
-        parts = [Message("confidence {confidence}", confidence=percent(rule.confidence or 0)), evidence]
-    return Message("Rule {number} ({figures})", number=rule.number, figures=parts).render(lang)
+        parts = [Message("confidence {confidence}", confidence=percent(rule.confidence)), evidence]
+    named = Message("Rule {number} ({figures})", number=rule.number, figures=parts)
+    if rule.errors is None or rule.lift is None or rule.inherited:
+        return named.render(lang)
+    errors = case_count(rule.errors) if rule.errors > 1e-9 else 0
+    return Message("{rule}: {errors:error/errors}, lift {lift:.1f}", rule=named, errors=errors, lift=rule.lift).render(
+        lang
+    )
 
 
-def conclusion(schema: Schema, concluded: str | float, lang: str) -> str:
+def conclusion(schema: Schema, concluded: str | float, lang: str, attribute: str | None = None) -> str:
     """As it stands after THEN."""
     if schema.classes:
-        return f"{written(schema.target)} = {written(concluded)}"
+        return f"{written(attribute or schema.target)} = {written(concluded)}"
     said = Message("median {target} = {value}") if schema.event else Message("mean {target} = {value}")
     value = figure(None if isinstance(concluded, str) else concluded)
     return Message(said.template, target=written(schema.target), value=value).render(lang)
@@ -62,16 +70,17 @@ def curve_line(rule: Rule, lang: str) -> str | None:
     return Message("Without the event: {steps}", steps=steps).render(lang)
 
 
-def title(schema: Schema, tree: Tree, origin: Origin | None) -> Message:
-    content = Message(
-        "{rules:rule/rules} for {target} from {cases:case/cases}",
-        rules=len(tree.leaves),
-        target=schema.target,
-        cases=round(tree.cases[0]),
-    )
-    if origin is None:
-        return content
-    source: object = origin.source
-    if origin.derived_from:
-        source = Message("{cases}, derived from {records}", cases=origin.source, records=origin.derived_from)
-    return Message("Version {version}: {content} in {source}", version=origin.version, content=content, source=source)
+def title(schema: Schema, rules: int, cases: float, origin: Origin | None) -> Message:
+    content = Message("{rules:rule/rules} for {target}", rules=rules, target=schema.target)
+    if cases:
+        content = Message("{rules} from {cases:case/cases}", rules=content, cases=round(cases))
+    if origin and origin.derived_from:
+        content = Message(
+            "{content} in {cases}, derived from {records}",
+            content=content,
+            cases=origin.source,
+            records=origin.derived_from,
+        )
+    elif origin and origin.source:
+        content = Message("{content} in {cases}", content=content, cases=origin.source)
+    return Message("Version {version}: {content}", version=origin.version, content=content) if origin else content

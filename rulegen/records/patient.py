@@ -6,10 +6,10 @@ from typing import Any
 
 from rulegen.errors import RulegenError, suggestion
 from rulegen.language import Message
-from rulegen.records.cells import cell_text, is_void, value_key
+from rulegen.records.cells import UNKNOWN, cell_text, is_void, value_key
 from rulegen.records.coded import Coded, OneCell
 from rulegen.records.names import Names
-from rulegen.records.readers import reader_for
+from rulegen.records.readers import BandReader, reader_for
 from rulegen.records.recipe import Recipe
 from rulegen.records.symptoms import Symptoms
 from rulegen.schema import Schema
@@ -17,7 +17,7 @@ from rulegen.schema import Schema
 
 class PatientReader:
     def __init__(self, schema: Schema, recipe: Recipe) -> None:
-        self.recipe = recipe
+        self.recipe, self._attributes = recipe, schema.attributes
         self.readers = [reader_for(attribute, recipe) for attribute in schema.attributes]
         # A whole record may be given, with the columns that learning left out.
         self.names = Names(
@@ -26,15 +26,8 @@ class PatientReader:
 
     def read(self, findings: Iterable[tuple[Any, object]]) -> tuple[list[float], list[Message]]:
         """The patient's value for each attribute, and remarks on values unlike any in training."""
-        cells: dict[str, object] = {}
-        for typed, cell in findings:
-            name = self.names.find(str(typed)) or self._refuse(str(typed))
-            if name in cells:
-                raise RulegenError("{name} is given twice. Give it once.", name=name)
-            cells[name] = cell
-        # A blank can mean no, as in a tick column. None never does.
-        cells = {name: self._replaced(name, cell) for name, cell in cells.items() if cell is not None}
-        values, remarks = [], self._derive(cells)
+        cells, remarks = self.cells(findings)
+        values = []
         for reader in self.readers:
             if reader.name not in cells:
                 values.append(math.nan)
@@ -46,6 +39,30 @@ class PatientReader:
             if remark:
                 remarks.append(remark)
         return values, remarks
+
+    def attributes(self, findings: Iterable[tuple[Any, object]]) -> dict[str, str | float]:
+        """The values that are known, as the rules spell them. A number in a band stays a number."""
+        cells, found = self.cells(findings)[0], dict[str, str | float]()
+        for attribute, reader in zip(self._attributes, self.readers, strict=True):
+            cell = cells.get(reader.name, UNKNOWN)
+            number = reader.numbers.read(cell).value if isinstance(reader, BandReader) else math.nan
+            if not math.isnan(number):
+                found[reader.name] = number
+            elif reader.name in cells and not math.isnan(value := reader.read(cell).value):
+                found[reader.name] = attribute.values[int(value)] if attribute.values else float(value)
+        return found
+
+    def cells(self, findings: Iterable[tuple[Any, object]]) -> tuple[dict[str, object], list[Message]]:
+        """What was given and what follows from it, by the names that the rules know."""
+        cells: dict[str, object] = {}
+        for typed, cell in findings:
+            name = self.names.find(str(typed)) or self._refuse(str(typed))
+            if name in cells:
+                raise RulegenError("{name} is given twice. Give it once.", name=name)
+            cells[name] = cell
+        # A blank can mean no, as in a tick column. None never does.
+        cells = {name: self._replaced(name, cell) for name, cell in cells.items() if cell is not None}
+        return cells, self._derive(cells)
 
     def _derive(self, cells: dict[str, object]) -> list[Message]:
         """Add what the raw cells give. An attribute that is given itself stands."""

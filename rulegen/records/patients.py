@@ -1,6 +1,7 @@
 """Reading a table of new patients. No row is refused: a cell that cannot be used gets a remark."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,16 @@ from numpy.typing import NDArray
 from rulegen.errors import RulegenError, abridged, nearest
 from rulegen.language import Message
 from rulegen.notices import notices
-from rulegen.records.coded import Coded
+from rulegen.records.cells import value_key
+from rulegen.records.coded import Coded, spread
 from rulegen.records.columns import Column, columns_of
+from rulegen.records.decisions import Ledger
+from rulegen.records.judging.values import read_values
+from rulegen.records.names import Names
 from rulegen.records.patient import PatientReader
 from rulegen.records.pivot import pivot_patients
 from rulegen.records.readers import NumericReader, Reader
-from rulegen.schema import MISSING, Floats, Patients, Remarks
+from rulegen.schema import MISSING, Cases, Floats, Patients, Remarks, Schema
 
 
 def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection[str]) -> Patients:
@@ -48,6 +53,27 @@ def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection
     return Patients(len(frame), tuple(columns), tuple(remarks))
 
 
+def read_cases(frame: pd.DataFrame, reader: PatientReader, schema: Schema) -> Cases | None:
+    """The rows that have a diagnosis, read as new patients are. One that `schema` lacks is added to its classes."""
+    columns, recipe = columns_of(frame), reader.recipe
+    if not (name := Names(columns).find(schema.target)) or (recipe.long and recipe.long.attribute in columns):
+        return None
+    diagnoses = columns[name].replaced(recipe.replacements.get(schema.target))
+    values, codes, synonyms = read_values(diagnoses, Ledger(), "diagnosis")
+    known = {synonyms.get(value_key(each), value_key(each)): each for each in schema.classes}
+    named = [
+        value if value in schema.classes else known.get(synonyms.get(value_key(value), value_key(value)), value)
+        for value in values
+    ]
+    classes = (*schema.classes, *(each for each in named if each not in schema.classes))
+    labels = spread(np.array([classes.index(each) for each in named], np.int64), codes, MISSING)
+    cases = Cases(replace(schema, classes=classes), read_patients(frame, reader, ()).columns, labels)
+    counts = [columns[name] for name, reason in recipe.left_out.items() if reason == "frequency" and name in columns]
+    if counts:
+        cases = replace(cases, counts=np.nan_to_num(counts[0].spread(counts[0].quantities.numbers("."), 0)))
+    return cases.taken(np.flatnonzero(labels != MISSING)) if (labels != MISSING).any() else None
+
+
 def _check_columns(tested: Collection[str], found: Collection[str], strays: Collection[str]) -> None:
     absent = [name for name in tested if name not in found]
     if absent and len(absent) == len(tested):
@@ -72,11 +98,12 @@ def _codes(column: Column, reader: Reader) -> tuple[NDArray[Any], list[Remarks]]
 
 def _numbers(column: Column, reader: NumericReader) -> tuple[NDArray[Any], list[Remarks]]:
     if column.stores_numbers and not np.isinf(numbers := column.stored_numbers()).any():
-        far_out = reader.scale.is_far_from(numbers)
-        return numbers, [(far_out.view(np.uint8), [reader.far_out])] if far_out.any() else []
+        if not (outside := reader.scale.is_outside(numbers)).any():
+            return numbers, []
+        return numbers, [(outside.view(np.uint8) + reader.scale.is_far_from(numbers), [reader.outside, reader.far_out])]
     quantities = column.quantities
     numbers = quantities.numbers(None)
-    numbers[~quantities.where_unit(reader.takes) | reader.scale.is_far_from(numbers)] = np.nan
+    numbers[~quantities.where_unit(reader.takes) | reader.scale.is_outside(numbers)] = np.nan
     remarks = _read_the_rest(column, reader, numbers)
     return column.spread(numbers, np.nan), remarks
 

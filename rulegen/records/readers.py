@@ -1,6 +1,7 @@
 """Reading one cell of a new patient as the value of an attribute."""
 
 import math
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from rulegen.errors import suggestion
@@ -17,6 +18,9 @@ class Reading(NamedTuple):
     remark: Message | None = None
     is_mistake: bool = False  # which stops the diagnosis of one patient
 
+
+ANY_OTHER = "<any other>"
+"""A key among the synonyms of an attribute whose values are not all known, as in hand-written rules."""
 
 _NOT_KNOWN = Reading(math.nan)
 
@@ -41,6 +45,8 @@ class NominalReader:
         alike = [value for value in self._values if numbers & set(readings(value).values())] if numbers else []
         if len(alike) == 1:
             return self._exact[alike[0]]
+        if ANY_OTHER in self._by_key and not get_close_matches(value_key(text), self._by_key, 1, 0.8):
+            return self._by_key[ANY_OTHER]
         return Reading(
             math.nan,
             Message(
@@ -56,11 +62,21 @@ class NumericReader:
     def __init__(self, name: str, scale: Scale) -> None:
         self.name, self.scale = name, scale
         self.far_out = Message("{name} is far outside what the training cases had. Check it and its unit.", name=name)
+        self.outside = Message(
+            "{name} is outside what the training cases had ({low:g} to {high:g}).",
+            name=name,
+            low=scale.low,
+            high=scale.high,
+        )
 
     def read(self, cell: object) -> Reading:
         number = cell_number(cell)
         reading = Reading(number) if number is not None and not math.isinf(number) else self._parse(cell_text(cell))
-        return Reading(reading.value, self.far_out) if self.scale.is_far_from(reading.value) else reading
+        if not self.scale.is_outside(reading.value):
+            return reading
+        return Reading(
+            reading.value, self.far_out if self.scale.is_far_from(reading.value) else reading.remark or self.outside
+        )
 
     def takes(self, unit: str) -> bool:
         """Whether a number in this unit needs neither conversion nor remark."""
@@ -112,13 +128,13 @@ class BandReader:
 
     def __init__(self, attribute: Attribute, scale: Scale, bands: Bands) -> None:
         self.name, self._bands = attribute.name, bands
-        self._labels, self._numbers = NominalReader(attribute, {}), NumericReader(attribute.name, scale)
+        self._labels, self.numbers = NominalReader(attribute, {}), NumericReader(attribute.name, scale)
         self._keys = set(map(value_key, bands.labels))
 
     def read(self, cell: object) -> Reading:
         if isinstance(cell, str) and value_key(cell_text(cell)) in self._keys:
             return self._labels.read(cell)
-        number = self._numbers.read(cell)
+        number = self.numbers.read(cell)
         if math.isnan(number.value):
             return number
         band = self._labels.read(self._bands.labels[self._bands.place(number.value)])

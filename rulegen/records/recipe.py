@@ -21,6 +21,9 @@ class Scale:
     unit: str | None = None
     unit_is_assumed: bool = False  # from the name and the range, as nothing stated it
 
+    def is_outside(self, numbers: Any) -> Any:
+        return (numbers < self.low) | (numbers > self.high)
+
     def is_far_from(self, numbers: Any) -> Any:
         """Farther from the range than it is wide, or far smaller, as a slip of the finger or of the unit is."""
         width = self.high - self.low

@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from rulegen.compiler import inner, kernel, thread_pool
+from rulegen.compiler import inner, kernel, methods, thread_pool
 from rulegen.language import Message
 from rulegen.notices import progress
-from rulegen.rules.diagnosis import note_of, status_of
-from rulegen.rules.matcher import Network, match, take_every_branch, weigh
+from rulegen.rules.diagnosis import Rules, note_of, status_of
+from rulegen.rules.list_matcher import ListNetwork, chain_forward, holds, match_as_the_tree, scan
+from rulegen.rules.matcher import NEEDED, NO_RULE, OPEN, UNDECIDED, Key, Network, add_up, take_every_branch, weigh
 from rulegen.rules.ruleset import RuleSet
 from rulegen.rules.survival import curve_of
 from rulegen.schema import Floats, Patients
@@ -25,32 +26,27 @@ MOST_RULES_LISTED = 20
 
 CELLS_A_BLOCK = 500_000
 
-inner(take_every_branch)
-inner(match)
-inner(weigh)
-
-
-class _Key(NamedTuple):
-    probabilities: Floats
-    costs: Floats
-    numbers: NDArray[np.int64]
+for function in take_every_branch, holds, scan, chain_forward, match_as_the_tree, add_up, weigh:
+    inner(function)  # type: ignore[arg-type]
+methods(Network)
+methods(ListNetwork)
 
 
 class _Answers(NamedTuple):
     probabilities: Floats
     best: NDArray[np.int32]  # class or, if there are none, node
     weakness: NDArray[np.uint8]
-    unknown: NDArray[np.bool_]
+    unknown: NDArray[np.uint8]
     fired: NDArray[np.int32]  # the patients' rule numbers, end to end; 0 stands for the unlisted
     first_fired: NDArray[np.int32]
 
 
-def probabilities(rules: RuleSet, patients: Patients) -> pd.DataFrame:
+def probabilities(rules: Rules, patients: Patients) -> pd.DataFrame:
     blocks = _in_blocks(rules, patients, lambda answers: answers.probabilities)
     return pd.DataFrame(np.concatenate(blocks), columns=list(rules.schema.classes), copy=False)
 
 
-def diagnose_all(rules: RuleSet, patients: Patients, lang: str) -> pd.DataFrame:
+def diagnose_all(rules: Rules, patients: Patients, lang: str) -> pd.DataFrame:
     numbers, has_classes = pa.array(["...", *map(str, range(1, len(rules) + 1))]), bool(rules.schema.classes)
 
     def summary(answers: _Answers) -> tuple[Any, ...]:
@@ -62,14 +58,14 @@ def diagnose_all(rules: RuleSet, patients: Patients, lang: str) -> pd.DataFrame:
             answers.best,
             confidence,
             answers.weakness,
-            np.packbits(answers.unknown, axis=1),
+            np.packbits(answers.unknown & NEEDED, axis=1),
         )
 
     fired, *blocks = zip(*_in_blocks(rules, patients, summary), strict=True)
     best, confidence, weakness, unknown = map(np.concatenate, blocks)
     return pd.DataFrame(
         {
-            "conclusion": _texts(rules.schema.classes, best) if has_classes else _conclusions(rules, best),
+            "conclusion": _conclusions(rules, best, weakness),
             "confidence": confidence,
             "status": _texts([status_of(w) for w in range(weakness.max(initial=0) + 1)], weakness),
             "rules": pd.array(pa.chunked_array(fired), dtype="str"),
@@ -86,7 +82,9 @@ def survival(rules: RuleSet, patients: Patients, times: Floats) -> pd.DataFrame:
     return pd.DataFrame(shares[rows], columns=times)
 
 
-def _conclusions(rules: RuleSet, nodes: NDArray[Any]) -> Any:
+def _conclusions(rules: Rules, nodes: NDArray[Any], weakness: NDArray[Any]) -> Any:
+    if rules.schema.classes or not isinstance(rules, RuleSet):
+        return _texts(rules.schema.classes, pa.array(nodes, mask=weakness >= NO_RULE))
     if rules.tree.mean is not None:
         return rules.tree.mean[nodes]
     rows, reached = pd.factorize(nodes)
@@ -97,7 +95,7 @@ def _texts(choices: Sequence[str], positions: NDArray[Any]) -> Any:
     return pd.array(pa.array(choices, pa.large_string()).take(positions), dtype="str")
 
 
-def _notes(rules: RuleSet, patients: Patients, weakness: NDArray[Any], unknown: NDArray[Any], lang: str) -> Any:
+def _notes(rules: Rules, patients: Patients, weakness: NDArray[Any], unknown: NDArray[Any], lang: str) -> Any:
     """Write each different note once, however many patients share it."""
     marks = [weakness, *unknown.T, *(which for which, _ in patients.remarks)]
     noted = np.flatnonzero(np.logical_or.reduce(marks))
@@ -116,9 +114,8 @@ def _notes(rules: RuleSet, patients: Patients, weakness: NDArray[Any], unknown: 
     return _texts(notes, position)
 
 
-def _in_blocks(rules: RuleSet, patients: Patients, keep: Callable[[_Answers], T]) -> list[T]:
-    network, attributes, classes = rules.network, len(patients.columns), len(rules.schema.classes)
-    key = _Key(rules.probabilities, rules.costs, rules.numbers)
+def _in_blocks(rules: Rules, patients: Patients, keep: Callable[[_Answers], T]) -> list[T]:
+    network, key, attributes, classes = rules.network, rules.key, len(patients.columns), len(rules.schema.classes)
     step = CELLS_A_BLOCK // (attributes + classes + 1) + 1
 
     def answer(start: int) -> T:
@@ -127,12 +124,12 @@ def _in_blocks(rules: RuleSet, patients: Patients, keep: Callable[[_Answers], T]
             probabilities=np.zeros((rows, classes)),
             best=np.empty(rows, np.int32),
             weakness=np.empty(rows, np.uint8),
-            unknown=np.zeros((rows, attributes), np.bool_),
+            unknown=np.zeros((rows, attributes), np.uint8),
             fired=np.empty(rows * (MOST_RULES_LISTED + 1), np.int32),
             first_fired=np.zeros(rows + 1, np.int32),
         )
         block = patients.block(start, start + rows)
-        _answer(network, key, block, np.empty(len(rules) + 1, np.int64), np.empty(len(rules) + 1), answers)
+        _answer(network, key, block, np.empty(rules.room, np.int64), np.empty(rules.room), answers)
         progress.info(Message("Diagnosing: {share:.0%}", share=start / max(len(patients), 1)))
         return keep(answers)
 
@@ -142,12 +139,20 @@ def _in_blocks(rules: RuleSet, patients: Patients, keep: Callable[[_Answers], T]
 
 @kernel
 def _answer(
-    network: Network, key: _Key, block: NDArray[Any], nodes: NDArray[Any], weights: NDArray[Any], answers: _Answers
+    network: Network | ListNetwork,
+    key: Key,
+    block: NDArray[Any],
+    nodes: NDArray[Any],
+    weights: NDArray[Any],
+    answers: _Answers,
 ) -> None:
     listed = 0
     for row in range(block.shape[1]):
-        count, answers.weakness[row] = match(network, block[:, row], nodes, weights, answers.unknown[row])
-        best = weigh(key.probabilities, key.costs, nodes, weights, count, answers.probabilities[row])
+        count, weakness = network.match(block[:, row], nodes, weights, answers.unknown[row])
+        best = weigh(key, nodes, weights, count, answers.probabilities[row])
+        answers.weakness[row] = weakness & ~OPEN
+        for label in range(key.probabilities.shape[1] if weakness & (NO_RULE | UNDECIDED) else 0):
+            answers.probabilities[row, label] = np.nan
         answers.best[row] = best if key.probabilities.shape[1] else nodes[0]
         for _ in range(count if count < MOST_RULES_LISTED else MOST_RULES_LISTED):
             answers.fired[listed] = key.numbers[_take_heaviest(nodes, weights, count)]

@@ -2,14 +2,18 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
+
+from rulegen.errors import RulegenError
 
 NOT_REACHED = "not reached"
 
 # Anything that could be mistaken for the notation around it.
-_NOTATION = re.compile(r'["{},=<>#]|^\s|\s$|^$|(^|\s)(in|AND|DAN)(\s|$)')
+_NOTATION = re.compile(
+    r'["“”{},=<>≤≥≠#]|^\s|[\s!]$|^$|(^|\s)(in|and|dan|or|atau|then|maka)(\s|$)|\snot$', re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,10 @@ class Condition:
     attribute: str
     op: str
     value: str | float | tuple[str, ...]
+
+    @property
+    def values(self) -> frozenset[str | float]:
+        return frozenset(self.value if isinstance(self.value, tuple) else [self.value])
 
     def __str__(self) -> str:
         return f"{written(self.attribute)} {self.op} {written(self.value)}"
@@ -30,18 +38,20 @@ class Rule:
     confidence: float | None  # of a class
     cases: float
     errors: float | None
+    lift: float | None = field(default=None, kw_only=True)  # the confidence over the class's share of all cases
+    concludes: str | None = field(default=None, kw_only=True)  # an attribute that other rules test, if not the target
 
     @property
     def inherited(self) -> bool:
         """No training case fits the rule. Its conclusion is that of the cases one test earlier."""
-        return self.cases == 0
+        return self.cases == 0 and self.confidence is not None
 
     @property
     def clauses(self) -> list[str]:
         """The conditions as text, with the two ends of a range joined: `30 < Umur <= 50`."""
         clauses: list[str] = []
         for before, condition in zip((None, *self.conditions), self.conditions, strict=False):
-            if before and before.attribute == condition.attribute:
+            if before and before.attribute == condition.attribute and (before.op[0], condition.op[0]) == (">", "<"):
                 clauses[-1] = f"{written(before.value)} {before.op.replace('>', '<')} {condition}"
             else:
                 clauses.append(str(condition))
@@ -65,6 +75,11 @@ class SurvivalRule(Rule):
     lower: float | None  # The median's 95% limits, if they are reached.
     upper: float | None
     curve: tuple[tuple[float, float], ...]  # each time of an event, and the share that survives it
+
+
+def check_number(number: int, last: int) -> None:
+    if not 1 <= number <= last:
+        raise RulegenError("There is no rule {number}. The rules run from 1 to {last}.", number=number, last=last)
 
 
 @lru_cache(maxsize=65_536)

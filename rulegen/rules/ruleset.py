@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from rulegen.errors import RulegenError
 from rulegen.rules.confidence import answers
-from rulegen.rules.matcher import Network
+from rulegen.rules.matcher import Key, Network
 from rulegen.rules.network import network_of
-from rulegen.rules.rule import NOT_REACHED, Condition, MeanRule, Rule, SurvivalRule
+from rulegen.rules.rule import NOT_REACHED, Condition, MeanRule, Rule, SurvivalRule, check_number
 from rulegen.rules.survival import curve_of
 from rulegen.schema import Attribute, Floats, Schema
 from rulegen.tree import LEAF, Tree
@@ -21,9 +20,11 @@ _MOST_LISTED = 8
 class RuleSet:
     def __init__(self, schema: Schema, tree: Tree, smoothing: float, costs: Floats) -> None:
         self.schema, self.tree, self.costs = schema, tree, costs
-        self._conclusions, self.probabilities = np.empty(0, np.int64), np.zeros((len(tree), 0))  # by node
+        self._conclusions, self._probabilities = np.empty(0, np.int64), np.zeros((len(tree), 0))  # by node
         if schema.classes:
-            self._conclusions, self.probabilities = answers(tree, smoothing, self.costs)
+            self._conclusions, self._probabilities = answers(tree, smoothing, self.costs)
+        self.cases, self.fills, self.has_surrogates = float(tree.cases[0]), tree.fills, bool(tree.surrogates)
+        self.room = len(tree.leaves) + 1  # that the matcher needs
         self._steps: dict[int, tuple[int, Condition]] = {}
         self._medians: dict[int, float | str] = {}
 
@@ -34,10 +35,7 @@ class RuleSet:
         return map(self.rule, range(1, len(self) + 1))
 
     def rule(self, number: int) -> Rule:
-        if not 1 <= number <= len(self):
-            raise RulegenError(
-                "There is no rule {number}. The rules run from 1 to {last}.", number=number, last=len(self)
-            )
+        check_number(number, len(self))
         tree, leaf = self.tree, int(self.tree.leaves[number - 1])
         head, cases = (number, self._conditions(leaf), self.conclusion(leaf)), float(tree.cases[leaf])
         if tree.squares is not None:
@@ -49,7 +47,10 @@ class RuleSet:
             limits = curve.median(curve.lower), curve.median(curve.upper)
             return SurvivalRule(*head, None, cases, None, float(tree.class_cases[leaf, 1]), *limits, steps)
         label = self._conclusions[leaf]
-        return Rule(*head, float(self.probabilities[leaf, label]), cases, cases - float(tree.class_cases[leaf, label]))
+        confidence = float(self._probabilities[leaf, label])
+        share = float(tree.evidence[0, label] / tree.evidence[0].sum())
+        errors = cases - float(tree.class_cases[leaf, label])
+        return Rule(*head, confidence, cases, errors, lift=confidence / share if share else None)
 
     def conclusion(self, node: int) -> str | float:
         if self.tree.mean is not None:
@@ -67,9 +68,17 @@ class RuleSet:
         return network_of(self.tree, len(self.schema.attributes))
 
     @cached_property
-    def numbers(self) -> Any:
-        """Of each leaf's rule; 0 for the other nodes."""
-        return np.cumsum(self.tree.attribute == LEAF) * (self.tree.attribute == LEAF)
+    def key(self) -> Key:
+        is_leaf = self.tree.attribute == LEAF
+        return Key(self._probabilities, self._probabilities[:0], self.costs, np.cumsum(is_leaf) * is_leaf)
+
+    @cached_property
+    def tested(self) -> list[str]:
+        return [self.schema.attributes[place].name for place in sorted(set(self.tree.attribute.tolist()) - {LEAF})]
+
+    def thresholds(self, attribute: int) -> Floats:
+        """Each as the largest number that goes below."""
+        return np.unique(self.network.threshold[: len(self.tree)][self.tree.attribute == attribute])
 
     def surrogates(self) -> Iterator[dict[str, Any]]:
         """Each with the test that it stands in for. Both conditions lead to the node's first branch."""
@@ -111,8 +120,9 @@ class RuleSet:
 
     def _both(self, earlier: Condition, later: Condition) -> Condition:
         attribute = next(attribute for attribute in self.schema.attributes if attribute.name == later.attribute)
-        sets = [(set(c.value if isinstance(c.value, tuple) else [c.value]), c.op == "not in") for c in (earlier, later)]
-        fits = [all((value in listed) != is_negated for listed, is_negated in sets) for value in attribute.values or ()]
+        fits = [
+            all((value in c.values) != (c.op == "not in") for c in (earlier, later)) for value in attribute.values or ()
+        ]
         return _among(attribute, np.array(fits))
 
 

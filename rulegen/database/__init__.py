@@ -1,23 +1,18 @@
 """The use cases that involve a database. They own the transactions."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import sqlalchemy as sa
-
-from rulegen.db import aturan, migrate, versions
-from rulegen.db.connection import Store
+from rulegen.database.base import Provenance, guard_aturan
+from rulegen.database.clinic import Clinic
+from rulegen.database.history import History
 from rulegen.db.locations import Location
 from rulegen.db.ownership import CASES, RECORDS, find_table, is_reserved
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.rulebase import RuleBase
-from rulegen.schema import Origin
 from rulegen.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,23 +22,13 @@ if TYPE_CHECKING:
     from rulegen.records.cases import Preparation
     from rulegen.records.description import Description
 
-_Provenance = tuple[str, str | None, int | None]
-"""The fields of an `Origin` after its version."""
 
-
-class Database:
+class Database(History, Clinic):
     """Records, cases and rules in a SQLite file, at a SQLAlchemy URL, or behind an Engine.
 
     Where a method takes them, the rows come from `table` or `query`, in this database or in `source`: a second one that
     is only read. pandas and numba are imported only by the methods that need them.
     """
-
-    def __init__(self, location: Location = "rulegen.db") -> None:
-        self._store = Store(location)
-        self.engine = self._store.engine
-
-    def __repr__(self) -> str:
-        return f"Database({self._store.name!r})"
 
     def import_file(
         self,
@@ -120,68 +105,26 @@ class Database:
     ) -> RuleBase:
         """Learn rules, store them as a new version, and make it the active one.
 
-        `force` discards changes that were made directly in Aturan. The other keywords are those of `learn`.
+        `force` displaces rules that were edited by hand. The other keywords are those of `learn`.
         """
-        from rulegen.induction import induce
+        from rulegen.learning import learned
 
         chosen = Settings.of(settings)
         if query is None and source is None:
             prepared, provenance = self._local_cases(table, chosen, force)
         else:
             prepared, provenance = self._fetched_cases(self._rows(table, query, source), chosen, force)
-        learned = RuleBase(prepared.cases.schema, induce(prepared.cases, chosen), prepared.recipe, chosen)
-        return self._activate(learned, provenance, force)
+        cases = self._with_confirmed(prepared.cases, prepared.recipe)
+        if added := len(cases) - len(prepared.cases):
+            notices.info(Message("Confirmed consultations that join the cases: {count}.", count=added))
+        return self._stored(learned(cases, prepared.recipe, chosen), provenance, force)
 
-    def prune(self, cp: float, version: int | None = None, *, force: bool = False) -> RuleBase:
-        """Cut a stored tree back at `cp`, and store it as a new, active version. The cases are not needed."""
-        whole = self.rules(version)
-        assert whole.origin
-        return self._activate(whole.prune(cp), astuple(whole.origin)[1:], force)
-
-    def rules(self, version: int | None = None) -> RuleBase:
-        """The active rule base, or an earlier version."""
-        if self._store.exists():
-            with self._transaction(writes=False) as connection:
-                active = aturan.active_version(connection) if migrate.revision(connection) else None
-                if active is not None:
-                    if version is None and aturan.was_edited(connection):
-                        notices.warning(
-                            Message(
-                                "Aturan was changed by hand. That has no effect: version {version} is used as built.",
-                                version=active,
-                            )
-                        )
-                    return RuleBase(*versions.load(connection, active if version is None else version))
-        raise RulegenError(
-            "There is no rule base in {database} yet. Import records and run: rulegen build", database=self._store.name
-        )
-
-    def _activate(self, rules: RuleBase, provenance: _Provenance, force: bool) -> RuleBase:
-        with self._transaction(writes=True) as connection:
-            _guard_aturan(connection, force)
-            migrate.upgrade(connection)
-            aturan.restore(connection)
-            rules.origin = origin = Origin(versions.next_version(connection), *provenance)
-            versions.save(connection, versions.Version(rules.schema, rules.tree, rules.recipe, rules.settings, origin))
-            aturan.activate(connection, origin.version, rules)
-        return rules
-
-    def _rows(self, table: str | None, query: str | None, source: Location | None) -> "Rows":
-        from rulegen.db.sources import default_rows, query_rows, table_rows
-
-        if table is not None and query is not None:
-            raise RulegenError("Choose --table or --query, not both.")
-        with self._transaction(False) if source is None else Store(source, True).transaction(False) as connection:
-            if query is not None:
-                return query_rows(connection, query)
-            return default_rows(connection, source is not None) if table is None else table_rows(connection, table)
-
-    def _local_cases(self, table: str | None, settings: Settings, force: bool) -> "tuple[Preparation, _Provenance]":
+    def _local_cases(self, table: str | None, settings: Settings, force: bool) -> "tuple[Preparation, Provenance]":
         from rulegen.db.derived import store_derived
         from rulegen.db.sources import default_rows, is_default, lag, may_derive, table_rows
 
         with self._transaction(writes=False) as connection:
-            _guard_aturan(connection, force)
+            guard_aturan(connection, force)
             derives, by_default = may_derive(connection, table), is_default(connection, table)
         with self._transaction(writes=derives) as connection:
             rows = default_rows(connection) if by_default else table_rows(connection, str(table))
@@ -192,27 +135,13 @@ class Database:
             derived_from = rows.note.derived_from if rows.is_derived else None
             return prepared, (rows.name, derived_from, lag(connection, rows, prepared.recipe))
 
-    def _fetched_cases(self, rows: "Rows", settings: Settings, force: bool) -> "tuple[Preparation, _Provenance]":
+    def _fetched_cases(self, rows: "Rows", settings: Settings, force: bool) -> "tuple[Preparation, Provenance]":
         from rulegen.db.derived import has_users_cases, store_derived
 
         prepared = rows.prepared(settings)
         with self._transaction(writes=True) as connection:
-            _guard_aturan(connection, force)
+            guard_aturan(connection, force)
             if find_table(connection, RECORDS) or has_users_cases(connection):
                 return prepared, (rows.name, None, None)
             store_derived(connection, prepared, rows.name, follows_records=False)
         return prepared, (CASES, rows.name, prepared.rows_without_case if rows.name == RECORDS else None)
-
-    @contextmanager
-    def _transaction(self, writes: bool) -> Iterator[sa.Connection]:
-        with self._store.transaction(writes) as connection:
-            if writes:
-                migrate.revision(connection)  # A newer release's database is refused.
-            yield connection
-
-
-def _guard_aturan(connection: sa.Connection, force: bool) -> None:
-    if migrate.revision(connection) and not force and aturan.was_edited(connection):
-        raise RulegenError(
-            "Aturan was changed by hand, and a build would overwrite that. Copy what you need, then build with --force."
-        )

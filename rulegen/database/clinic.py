@@ -1,0 +1,90 @@
+"""Case-based reasoning: similar cases, saved consultations, and the confirmed ones as cases."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rulegen.database.base import Base
+from rulegen.db import consultations, migrate
+from rulegen.db.consultations import Saved
+from rulegen.errors import RulegenError, suggestion
+from rulegen.records.cells import UNKNOWN, cell_text, is_void
+from rulegen.records.patient import PatientReader
+from rulegen.records.readers import NominalReader
+from rulegen.records.recipe import Recipe
+from rulegen.rulebase import Patient, RuleBase, findings_of
+from rulegen.schema import Attribute, Cases
+
+if TYPE_CHECKING:
+    from rulegen.similar import SimilarCase
+
+
+class Clinic(Base):
+    def similar(self, patient: Patient, count: int = 3, version: int | None = None) -> "list[SimilarCase]":
+        """The past cases that are most like a patient."""
+        from rulegen.records.patients import read_cases
+        from rulegen.similar import most_similar
+
+        rules = self._diagnostic_rules(version)
+        past = self._past_cases(rules) if count > 0 else None
+        cases = past and read_cases(past[1], rules.reader, rules.schema)
+        return most_similar(rules, patient, self._with_confirmed(cases, rules.recipe), count) if cases else []
+
+    def save_consultation(self, patient: Patient, version: int | None = None) -> int:
+        """Keep a patient's findings with the diagnosis and the version that gave it. Return its number."""
+        rules = self._diagnostic_rules(version)
+        findings, diagnosis = rules.reader.attributes(findings_of(patient)), rules.diagnose(patient)
+        with self._transaction(writes=True) as connection:
+            migrate.upgrade(connection)
+            conclusion = None if diagnosis.conclusion is None else str(diagnosis.conclusion)
+            return consultations.add(connection, rules.version or 0, findings, conclusion, diagnosis.confidence)
+
+    def consultations(self) -> list[Saved]:
+        with self._transaction(writes=False) as connection:
+            return consultations.saved(connection)
+
+    def confirm(self, number: int, diagnosis: str | None, *, new: bool = False) -> Saved:
+        """Record the true diagnosis, which makes the consultation a case of the next build. None takes it back.
+
+        A diagnosis that the rules do not know needs `new`, lest a slip become a disease.
+        """
+        with self._transaction(writes=False) as connection:
+            saved = consultations.numbered(connection, number)
+        if saved is None:
+            raise RulegenError("There is no consultation {number}. See: rulegen consultations", number=number)
+        if diagnosis is not None:
+            diagnosis = _class_named(diagnosis, self.rules(saved.version).schema.classes, new)
+        with self._transaction(writes=True) as connection:
+            consultations.confirm(connection, number, diagnosis)
+        return replace(saved, confirmed=diagnosis)
+
+    def _diagnostic_rules(self, version: int | None) -> RuleBase:
+        rules = self.rules(version)
+        if not rules.schema.classes:
+            raise RulegenError("This needs rules that conclude a diagnosis, and these predict a number.")
+        return rules
+
+    def _with_confirmed(self, cases: Cases, recipe: Recipe) -> Cases:
+        import pandas as pd
+
+        from rulegen.records.patients import read_cases
+
+        schema = cases.schema
+        with self._transaction(writes=False) as connection:
+            saved = consultations.confirmed(connection, schema.target) if schema.classes else []
+        frame = pd.DataFrame([each.findings | {schema.target: each.confirmed} for each in saved], dtype=object)
+        more = read_cases(frame.fillna(UNKNOWN), PatientReader(schema, recipe), schema)
+        return cases.joined(more) if more else cases
+
+
+def _class_named(typed: str, classes: tuple[str, ...], may_be_new: bool) -> str:
+    place = NominalReader(Attribute("", classes), {}).read(typed).value
+    if not math.isnan(place):
+        return classes[int(place)]
+    if may_be_new and not is_void(cell_text(typed)):
+        return cell_text(typed)
+    raise RulegenError(
+        "The rules know no diagnosis '{name}'. {hint} If it is a new one, add --new.",
+        name=typed,
+        hint=suggestion(typed, classes),
+    )

@@ -1,0 +1,31 @@
+"""An ordered list of rules as plain data: what `simplify` learns, and what an expert writes."""
+
+from dataclasses import dataclass
+
+from rulegen.rules.rule import Condition
+from rulegen.schema import Floats
+from rulegen.tree import Tree
+
+OTHER = "\N{HORIZONTAL ELLIPSIS}"
+"""The value of an attribute that is none of those that hand-written rules name."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    conditions: tuple[Condition, ...]
+    conclusion: str
+    concludes: str | None = None  # an attribute that other rules test; None for the diagnosis
+    shares: tuple[float, ...] | None = None  # two for each condition, as in ListNetwork
+    class_cases: tuple[float, ...] | None = None
+    probabilities: tuple[float, ...] | None = None
+    is_new: bool = False  # written or changed by hand
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    rules: tuple[Listed, ...]
+    class_cases: tuple[float, ...] | None  # of all the cases; None if there were none
+    is_edited: bool = False
+    fills: Floats | None = None
+    tree: Tree | None = None  # from which it was edited
+    leaves: tuple[int, ...] = ()  # for each leaf of that tree the rule with its premise, from 0; else NOWHERE
