@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from places import everywhere
-from support import TARGET, cases_for, fits, random_patients
+from support import KINDS, TARGET, cases_for, fits, random_patients
 
 import rulegen
 from rulegen import RulegenError, read_rules
@@ -65,11 +65,11 @@ def test_the_commonest_disease_is_no_finding(cli, db):
     assert "Most worth finding out" in out
 
 
-@pytest.mark.parametrize("kind", ["id3", "groups", "gini", "variance", "list"])
+@pytest.mark.parametrize("kind", ["id3", "groups", "gini", "variance", "list", "simplified"])
 @pytest.mark.parametrize("seed", range(5))
 def test_a_consultation_ends_with_the_diagnosis_of_the_full_record(kind, seed):
-    cases, settings = cases_for("id3" if kind == "list" else kind, seed, 200, 0.1)
-    rules = rulegen.learn(cases, **settings)
+    cases, settings = cases_for(kind if kind in KINDS else "id3", seed, 200, 0.1)
+    rules = rulegen.learn(cases, **({"simplify": True} if kind == "simplified" else settings))
     if kind == "list":
         rules = read_rules("\n\n".join(rules.export().split("\n\n")[::-2]) + f"\nELSE {rules.schema.classes[0]}", cases)
     for patient in random_patients(cases, seed, 10, 0.2).to_dict("records"):
