@@ -280,3 +280,22 @@ def test_an_event_that_is_not_evident_is_asked_about():
     with pytest.raises(rulegen.RulegenError, match=r"where Status is 2\. Say so with --merge"):
         rulegen.learn(cases, event="Status")
     assert rulegen.learn(cases, event="Status", merge={"Status": {1: 0, 2: 1}}).rule(1).events == 2
+
+
+@pytest.mark.parametrize("mark", [1, "1", True, "Meninggal", "Ya"])
+def test_where_only_events_are_marked_a_blank_is_censored(mark):
+    cases = pd.DataFrame({TARGET: [1, 2, 3, 4, 5], "Status": [mark, None, None, mark, None]})
+    (rule,) = rulegen.learn(cases, event="Status")
+    assert (rule.cases, rule.events, rule.curve) == (5, 2, ((1, 0.8), (4, 0.4)))
+
+
+@pytest.mark.parametrize("mark", [0, "Hidup"])
+def test_blanks_are_not_taken_for_events(mark):
+    with pytest.raises(rulegen.RulegenError, match="Status marks no event"):
+        rulegen.learn(pd.DataFrame({TARGET: [1, 2, 3], "Status": [mark, None, mark]}), event="Status")
+
+
+def test_a_blank_beside_both_answers_is_no_case(caplog):
+    cases = pd.DataFrame({"Hari": [1, 2, 3], "Status": [1, None, 0]})
+    assert rulegen.learn(cases, "Hari", event="Status").rule(1).cases == 2
+    assert "No value for Hari / Status, so no case: 1 row." in caplog.text

@@ -47,23 +47,37 @@ def take_targets(columns: dict[str, Column], choices: Choices, rows: NDArray[Any
         classes, labels = _diagnoses(taken[target], choices, ledger)
     else:
         outcomes = numbers(target)
-        labels = np.where(np.isnan(outcomes), MISSING, _events(taken[event], ledger) if event else 0).astype(np.int8)
+        is_known = ~np.isnan(outcomes)
+        labels = np.where(is_known, _events(taken[event], is_known, ledger) if event else 0, MISSING).astype(np.int8)
         _refuse_rows(event and outcomes < 0, Message("{name} cannot be negative", name=target), rows)
-        ledger.note(target, "target", Message("the number to predict"), np.count_nonzero(~np.isnan(outcomes)))
+        ledger.note(target, "target", Message("the number to predict"), np.count_nonzero(is_known))
     if blank := np.count_nonzero(labels == MISSING):
-        told.warning(Message("No diagnosis, so no case: {count:row/rows}.", count=blank))
-        ledger.note(target, "no_case", Message("no diagnosis, so no case"), blank)
+        _note_blanks(target, event, int(blank), settings.task, ledger)
     masses = {reason: (name, numbers(name)) for reason, name in (("weights", weights), ("frequency", counts)) if name}
     for reason, (name, each) in masses.items():
         _refuse_rows(~(each >= 0) & (labels != MISSING), Message("{name} needs a number of 0 or more", name=name), rows)
         labels = np.where(each > 0, labels, MISSING).astype(labels.dtype)
         ledger.leave_out(name, reason, taken[name].filled())
+    if (labels == MISSING).all() and outcomes is not None:
+        raise RulegenError(
+            "No row has a value in {name}. Fill it in, or name another column with --target.", name=target
+        )
     if (labels == MISSING).all():
         raise RulegenError(
             "No row has a diagnosis in {name}. Fill it in, or name another column with --target.", name=target
         )
     extras = (masses[reason][1] if reason in masses else None for reason in ("weights", "frequency"))
     return Cases(Schema((), target, classes, event or None), (), labels, outcomes, *extras)
+
+
+def _note_blanks(target: str, event: str | None, count: int, task: str, ledger: Ledger) -> None:
+    if task == "classification":
+        told.warning(Message("No diagnosis, so no case: {count:row/rows}.", count=count))
+        ledger.note(target, "no_case", Message("no diagnosis, so no case"), count)
+    else:
+        names = [name for name in (target, event) if name]
+        told.warning(Message("No value for {names: / }, so no case: {count:row/rows}.", names=names, count=count))
+        ledger.note(target, "no_case", Message("no value, so no case"), count)
 
 
 def _diagnoses(column: Column, choices: Choices, ledger: Ledger) -> tuple[tuple[str, ...], NDArray[Any]]:
@@ -100,7 +114,7 @@ def _numbers(
     return numbers
 
 
-def _events(column: Column, ledger: Ledger) -> NDArray[Any]:
+def _events(column: Column, has_time: NDArray[np.bool_], ledger: Ledger) -> NDArray[Any]:
     """1 and 2 are refused, since R means by them the opposite of what many code books do."""
     values, codes, synonyms = read_values(
         column, ledger, "diagnosis" if "1" in column.sample or column.stores_numbers else None
@@ -115,6 +129,16 @@ def _events(column: Column, ledger: Ledger) -> NDArray[Any]:
             values=abridged(strays) if len(strays) < 6 else "...",
         )
     events: NDArray[Any] = np.array([*(sides[word_of(value)] for value in values), MISSING], np.int8)[codes]
+    is_blank = (events == MISSING) & has_time & ~column.says_unknown()
+    if is_blank.any() and not (events == 1).any():
+        raise RulegenError(
+            "{name} marks no event, so it is not clear what its blanks mean. Write 1 for an event and 0 for none.",
+            name=column.name,
+        )
+    if not (events == 0).any():
+        events[is_blank] = 0
+        reason = Message("only events are marked, so a blank is a censored time")
+        ledger.note(column.name, "tick", reason, np.count_nonzero(is_blank), tell=True)
     reason = Message("the event: {count} occurred", count=np.count_nonzero(events == 1))
     ledger.note(column.name, "target", reason, np.count_nonzero(events != MISSING))
     return events
