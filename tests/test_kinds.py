@@ -98,11 +98,13 @@ def test_the_most_rules_are_those_of_best_first_growth(most):
 
 
 @EVERY_KIND
-def test_pruning_gives_each_row_of_the_cp_table(kind):
-    cases, settings = cases_for(kind, 2, 400, 0.05)
-    whole = rulegen.learn(cases, prune=False, **settings)
+@pytest.mark.parametrize("extra", [{"prune": False}, {"max_rules": 4}, {"max_rules": 9, "prune": False}], ids=str)
+@pytest.mark.parametrize("seed", range(3))
+def test_pruning_gives_each_row_of_the_cp_table(kind, extra, seed):
+    cases, settings = cases_for(kind, seed, 400, 0.05)
+    whole = rulegen.learn(cases, **settings, **extra)
     assert [whole.cp_table[0].rules, whole.cp_table[-1].rules] == [1, len(whole)]
-    for row in whole.cp_table[:-1]:
+    for row in whole.cp_table:
         smaller = whole.prune(float(f"{row.cp:.10g}"))
         assert (len(smaller), smaller.tree.cases[0]) == (row.rules, whole.tree.cases[0])
         assert len(smaller.diagnose_all(cases)) == len(cases)

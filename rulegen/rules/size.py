@@ -11,6 +11,9 @@ from rulegen.tree import LEAF, Tree
 
 _ROUNDING = 1e-9
 
+LEAST_CP = 1e-12
+"""That of a test which earns nothing, so that a cp of 0 can stand for the whole tree."""
+
 
 @dataclass(frozen=True)
 class CpRow:
@@ -58,9 +61,11 @@ def complexities(tree: Tree, costs: Floats) -> Floats:
     if tree.complexity is not None:
         return tree.complexity
     if tree.curves:
-        return weakest_links(tree, improvements(tree))
-    risk = risks(tree, costs)
-    return weakest_links(tree, (risk - tree.over_children(risk)) / (risk[0] or 1))
+        gains = improvements(tree)
+    else:
+        risk = risks(tree, costs)
+        gains = (risk - tree.over_children(risk)) / (risk[0] or 1)
+    return np.where(tree.attribute == LEAF, 0.0, np.maximum(weakest_links(tree, gains), LEAST_CP))
 
 
 def weakest_links(tree: Tree, gains: Floats) -> Floats:
@@ -119,7 +124,7 @@ def cp_table(tree: Tree, costs: Floats) -> list[CpRow]:
     tests = np.flatnonzero(tree.attribute != LEAF)
     complexity = complexities(tree, costs)
     tests = tests[np.argsort(-complexity[tests], kind="stable")]
-    cps = np.append(complexity[tests], min(tree.cp, complexity[tests].min(initial=tree.cp)))
+    cps = np.append(complexity[tests], tree.cp if outlives(complexity[tests], tree.cp).all() else 0.0)
     rules = np.cumsum(np.append(1, tree.over_children(np.ones(len(tree)))[tests] - 1))
     risk = risks(tree, costs)
     errors = 1 - np.cumsum(np.append(0, (risk - tree.over_children(risk))[tests])) / (risk[0] or 1)

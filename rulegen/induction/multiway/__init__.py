@@ -13,7 +13,7 @@ from rulegen.induction.multiway.tally import tally
 from rulegen.induction.sample import cost_factors, reweighted
 from rulegen.induction.table import Training, tabulate
 from rulegen.records.costs import cost_matrix
-from rulegen.rules.size import pruned
+from rulegen.rules.size import LEAST_CP, pruned
 from rulegen.schema import Cases
 from rulegen.settings import Settings
 from rulegen.tree import Tree
@@ -32,7 +32,9 @@ def multiway_tree(cases: Cases, settings: Settings) -> Tree:
     if settings.costs:
         training.cases["weight"] = cases.masses
     tree = tally(skeleton, training)
-    return tree if settings.cp is None else pruned(tree, settings.cp, cost_matrix(cases.schema.classes, settings))
+    if settings.cp is None:
+        return tree
+    return pruned(tree, max(settings.cp, LEAST_CP), cost_matrix(cases.schema.classes, settings))
 
 
 def method_for(cases: Cases, training: Training, settings: Settings) -> Method:
