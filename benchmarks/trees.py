@@ -46,7 +46,7 @@ def rows_for(shape: str, sizes: list[int], survival_rows: int, seed: int, repeat
     days = with_days(workload(shape, survival_rows, seed), seed)
     days["Status"] = np.random.default_rng(seed).random(survival_rows) < 0.7
     y, label = Surv.from_arrays(days["Status"], days[TARGET]), [shape, f"{survival_rows:,}"]
-    for name, prune in ("survival", False), ("survival, with its bootstrap", True):
+    for name, prune in ("survival", False), ("survival, choosing its size", True):
         yield [name, *label, *compare(1, days, SurvivalTree(**THEIRS), y, event="Status", prune=prune)]
 
 
