@@ -6,6 +6,7 @@ from rulegen.rules.rule import Condition
 from rulegen.schema import Cases
 from rulegen.settings import Settings
 from rulegen.simplify.grid import condition_of, grid_of, thresholds_of
+from rulegen.simplify.review import reviewed
 from rulegen.simplify.sample import blended, shuffled
 from rulegen.simplify.search import Search
 
@@ -20,7 +21,8 @@ def short_list(cases: Cases, settings: Settings) -> list[tuple[Condition, ...]]:
     search = Search(
         grid_of(blended(cases, random), thresholds), settings.min_cases or 1.0, settings.max_rules or np.inf, random
     )
-    ordered = (sorted(premise, key=lambda test: (test.attribute, test.kind)) for premise in (*search.best_list(), ()))
+    premises = reviewed(grid_of(cases, thresholds), search.best_list(), search.least)
+    ordered = (sorted(premise, key=lambda test: (test.attribute, test.kind)) for premise in premises)
     return [
         tuple(condition_of(test, attributes[test.attribute], thresholds[test.attribute]) for test in tests)
         for tests in ordered
