@@ -1,13 +1,17 @@
-"""Cases to a short ordered list of rules."""
+"""Cases to a short ordered list of rules.
+
+`sample` chooses the cases and `grid` codes them. `search` sweeps the list, holding a `contest` at each place, whose
+loops are in `scan`. `review` drops what chance would explain.
+"""
 
 import numpy as np
 
 from rulegen.rules.rule import Condition
 from rulegen.schema import Cases
 from rulegen.settings import Settings
-from rulegen.simplify.grid import condition_of, grid_of, thresholds_of
+from rulegen.simplify.grid import conditions_of, grid_of, thresholds_of
 from rulegen.simplify.review import reviewed
-from rulegen.simplify.sample import blended, shuffled
+from rulegen.simplify.sample import blended, thinned
 from rulegen.simplify.search import Search
 
 
@@ -16,14 +20,9 @@ def short_list(cases: Cases, settings: Settings) -> list[tuple[Condition, ...]]:
     if not cases.columns:
         return [()]
     random = np.random.default_rng(settings.seed)
-    cases = shuffled(cases, random)
-    thresholds, attributes = thresholds_of(cases), cases.schema.attributes
-    search = Search(
-        grid_of(blended(cases, random), thresholds), settings.min_cases or 1.0, settings.max_rules or np.inf, random
-    )
-    premises = reviewed(grid_of(cases, thresholds), search.best_list(), search.least)
-    ordered = (sorted(premise, key=lambda test: (test.attribute, test.kind)) for premise in premises)
-    return [
-        tuple(condition_of(test, attributes[test.attribute], thresholds[test.attribute]) for test in tests)
-        for tests in ordered
-    ]
+    real, unit = thinned(cases, random)
+    thresholds, least = thresholds_of(real), (settings.min_cases or 1.0) * unit
+    grid, blends = grid_of(real, thresholds), blended(real, random)
+    search = Search(grid if blends is real else grid_of(blends, thresholds), least, settings.max_rules, random)
+    premises = reviewed(grid, search.best_list(), least)
+    return [conditions_of(premise, cases.schema, thresholds) for premise in premises]

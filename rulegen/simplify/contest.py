@@ -4,69 +4,64 @@ A rule gives each case that it takes a *reward*, by the case's class. A case tha
 from the later rules. The difference is one number a case, so the best test is found by adding up.
 """
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from rulegen.schema import Floats
-from rulegen.simplify.grid import Grid, Premise, Test
-from rulegen.simplify.scan import Crowd, add_up, best_test, passing, tally
+from rulegen.simplify.grid import Grid, Premise, Test, price_of
+from rulegen.simplify.scan import Crowd, add_up, best_test, everyone, has_least, passing, tally, without
 
-POWER = 4.0
-GLIMPSE = 2000
 MOST_TESTS = 8
 
+# A draft is rough, so it reads only this many cases, or as many as hold this many of its class.
+_GLIMPSE = 2000
+_GLIMPSE_OF_CLASS = 30
 
-def rewards_of(counts: NDArray[Any]) -> Floats:
-    """The spherical score of each class."""
-    powers = (counts / (counts.max() or 1)) ** (POWER - 1)
-    rewards: Floats = powers / ((powers ** (POWER / (POWER - 1))).sum() or 1) ** (1 - 1 / POWER)
+
+def rewards_of(counts: Floats) -> Floats:
+    """The pseudospherical score of power 4, for each class.
+
+    It is near 1 for the commonest class and near 0 for the others. Unlike a count of errors, it also rewards a purer
+    rule, which leads the search on where no conclusion changes yet.
+    """
+    shares = counts / (counts.max() or 1)
+    cubes = shares * shares * shares
+    rewards: Floats = cubes / ((cubes * shares).sum() or 1) ** 0.75
     return rewards
 
 
-def price_of(premise: Premise, prices: Floats) -> float:
-    return float(sum(prices[test.attribute] * test.length for test in premise))
-
-
-@dataclass
 class Contest:
-    grid: Grid
-    crowd: Crowd  # the cases that reach the place
-    below: Floats
-    prices: Floats  # of a condition on each attribute
-    least: float  # the mass that a rule must take, and leave
+    """It begins at the top of the list, and moves down a place with each winner."""
 
-    def __post_init__(self) -> None:
-        codes = self.grid.first_code[-1]
+    def __init__(self, grid: Grid, below: Floats, prices: Floats, least: float) -> None:
+        self.grid, self.below, self.least = grid, below, least
+        self.prices = prices  # of a condition on each attribute
+        self.crowd = everyone(grid)  # the cases that reach the place
+        self.winners: list[Premise] = []
+        codes = grid.first_code[-1]
         self._sums, self._passes, self._marks = np.empty((codes, 2)), np.empty(codes), np.empty(codes)
 
-    def tallied(self, crowd: Crowd) -> tuple[Floats, float]:
-        counts = np.zeros(self.grid.classes)
-        return counts, tally(self.grid.labels, self.below, *crowd, counts)
-
-    def worth(self, premise: Premise) -> float:
-        """What the list gains by the rule, less its price."""
-        counts, score = self.tallied(passing(self.grid, self.crowd, premise))
-        if not premise or not self.least - 1e-6 <= counts.sum() <= self.crowd.masses.sum() - self.least + 1e-6:
-            return -np.inf
-        return float((rewards_of(counts) * counts).sum()) - score - price_of(premise, self.prices)
+    def award(self, premises: list[Premise]) -> bool:
+        """Give the place to the best of these, if it pays its price."""
+        worth, premise = max(((self._worth(premise), premise) for premise in premises), key=lambda each: each[0])
+        if worth > 0:
+            self.winners.append(premise)
+            self.crowd = without(self.crowd, passing(self.grid, self.crowd, premise))
+        return worth > 0
 
     def drafted(self, label: int, random: np.random.Generator) -> Premise:
         """Close in on cases that would gain by a rule for this class, until the gains outweigh the losses."""
-        rewards = rewards_of(np.eye(1, self.grid.classes, label)[0])
+        rewards, crowd = np.eye(1, self.grid.classes, label)[0], self.crowd
         premise: Premise = ()
-        crowd = self.crowd
         while len(premise) < MOST_TESTS:
-            start = random.integers(max(len(crowd.rows) - GLIMPSE, 0) + 1)
-            glimpse = Crowd(crowd.rows[start:][:GLIMPSE], crowd.masses[start:][:GLIMPSE])
-            counts, score = self.tallied(glimpse)
-            mean = (counts[label] - score) / counts.sum()
-            if mean > 0 and premise:
+            counts, score = self._tallied(crowd)
+            if not counts[label] or (premise and counts[label] > score):
                 break
-            prices = self.prices * random.exponential(1, len(self.prices))
-            net, test = self._best(glimpse, premise, rewards - mean, prices)
+            size = int(min(len(crowd.rows), max(_GLIMPSE, _GLIMPSE_OF_CLASS * counts.sum() / counts[label])))
+            start = random.integers(len(crowd.rows) - size + 1)
+            glimpse = Crowd(crowd.rows[start : start + size], crowd.masses[start : start + size])
+            # Random prices make drafts differ. With the mean gain taken off, the best test is the one that parts best.
+            prices = self.prices * size / len(crowd.rows) * random.exponential(1, len(self.prices))
+            net, test = self._best(glimpse, premise, rewards - (counts[label] - score) / counts.sum(), prices)
             if net <= 0:
                 break
             premise, crowd = (*premise, test), passing(self.grid, crowd, (test,))
@@ -74,18 +69,23 @@ class Contest:
 
     def polished(self, premise: Premise) -> Premise:
         """Replace or drop each test in turn, then add tests while they pay."""
-        rewards = rewards_of(self.tallied(passing(self.grid, self.crowd, premise))[0])
-        for _ in premise:
+        rewards = rewards_of(self._tallied(passing(self.grid, self.crowd, premise))[0])
+        for _ in range(len(premise)):
             premise = self._extended(premise[1:], rewards)
-        while 0 < len(premise) < MOST_TESTS:
-            premise, before = self._extended(premise, None), premise
-            if premise is before:
-                break
+        while 0 < len(premise) < MOST_TESTS and (longer := self._extended(premise)) is not premise:
+            premise = longer
         return premise
 
-    def _extended(self, premise: Premise, rewards: Floats | None) -> Premise:
+    def _worth(self, premise: Premise) -> float:
+        counts, score = self._tallied(passing(self.grid, self.crowd, premise))
+        if not premise or not has_least(min(counts.sum(), self.crowd.masses.sum() - counts.sum()), self.least):
+            return -np.inf
+        return float((rewards_of(counts) * counts).sum()) - score - price_of(premise, self.prices)
+
+    def _extended(self, premise: Premise, rewards: Floats | None = None) -> Premise:
+        """By the best test, if that pays or is the only one."""
         crowd = passing(self.grid, self.crowd, premise)
-        counts, score = self.tallied(crowd)
+        counts, score = self._tallied(crowd)
         rewards = rewards_of(counts) if rewards is None else rewards
         net, test = self._best(crowd, premise, rewards, self.prices)
         return (*premise, test) if net > ((rewards * counts).sum() - score if premise else -np.inf) else premise
@@ -98,3 +98,7 @@ class Contest:
         net, attribute, kind, length = best_test(self.grid, self._sums, barred, prices, self._passes, self._marks)
         codes = self.grid.first_code[attribute + 1] - self.grid.first_code[attribute]
         return net, Test(attribute, kind, self._passes[:codes].copy(), length)
+
+    def _tallied(self, crowd: Crowd) -> tuple[Floats, float]:
+        counts = np.zeros(self.grid.classes)
+        return counts, tally(self.grid.labels, self.below, *crowd, counts)

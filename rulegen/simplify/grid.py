@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulegen.rules.rule import Condition
-from rulegen.schema import Attribute, Cases, Floats
+from rulegen.schema import Attribute, Cases, Floats, Schema
 
 MOST_THRESHOLDS = 255
 
@@ -26,6 +26,11 @@ class Grid(NamedTuple):
     masses: Floats
     classes: int
 
+    @property
+    def choices(self) -> NDArray[np.int64]:
+        """For each attribute its thresholds, or its values but one."""
+        return np.asarray(np.maximum(np.diff(self.first_code) - 2, 1))
+
 
 class Test(NamedTuple):
     attribute: int
@@ -35,6 +40,11 @@ class Test(NamedTuple):
 
 
 Premise = tuple[Test, ...]
+
+
+def price_of(premise: Premise, prices: Floats) -> float:
+    """Given that of one condition on each attribute."""
+    return float(sum(prices[test.attribute] * test.length for test in premise))
 
 
 def thresholds_of(cases: Cases) -> list[Floats | None]:
@@ -52,7 +62,12 @@ def grid_of(cases: Cases, thresholds: list[Floats | None]) -> Grid:
     return Grid(columns.T.copy(), columns, np.cumsum(sizes), is_nominal, labels, masses, cases.schema.labels)
 
 
-def condition_of(test: Test, attribute: Attribute, thresholds: Floats | None) -> Condition:
+def conditions_of(premise: Premise, schema: Schema, thresholds: list[Floats | None]) -> tuple[Condition, ...]:
+    tests = sorted(premise, key=lambda test: (test.attribute, test.kind))
+    return tuple(_condition(test, schema.attributes[test.attribute], thresholds[test.attribute]) for test in tests)
+
+
+def _condition(test: Test, attribute: Attribute, thresholds: Floats | None) -> Condition:
     passes = test.passes[1:] > 0
     if thresholds is not None:
         return Condition(attribute.name, ">" if test.kind == ABOVE else "<=", float(thresholds[np.diff(passes)][0]))

@@ -1,4 +1,4 @@
-"""The cases that the search sees: few cases are joined by blends of them, and very many are thinned."""
+"""The cases that the search sees: very many are thinned, and few are joined by blends of them."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,29 +9,38 @@ from numpy.typing import NDArray
 from rulegen.induction.sample import canonical_order
 from rulegen.schema import Cases
 
-FEWEST = 4000
-MOST = 60_000
-BLEND = (0.0, 1.0)
+FEWEST_CASES = 4000
+MOST_CASES = 100_000
+MOST_CELLS = 10_000_000
+MOST_BORROWED = 0.6  # of the values of a blend
 
 
-def shuffled(cases: Cases, random: np.random.Generator) -> Cases:
-    """At most about MOST cases, in a random order. Thinning spares small classes and keeps each class's mass."""
+def thinned(cases: Cases, random: np.random.Generator) -> tuple[Cases, float]:
+    """A sample in random order, and the mass that a unit of the given mass has in it.
+
+    Its patients weigh 1 on average, since weights are not evidence. Small classes lose fewer cases, and weigh less.
+    """
     order = random.permutation(canonical_order(cases))
-    sizes = np.bincount(cases.labels)
-    chances = np.minimum(1, np.maximum(MOST / len(cases), MOST / 4 / len(sizes) / sizes.clip(1)))[cases.labels[order]]
+    wanted, sizes = max(min(MOST_CASES, MOST_CELLS // len(cases.columns)), FEWEST_CASES), np.bincount(cases.labels)
+    chances = np.maximum(wanted / len(cases), wanted / (4 * len(sizes) * sizes[cases.labels[order]])).clip(max=1)
     is_kept = random.random(len(order)) < chances
     kept = cases.taken(order[is_kept])
-    return replace(kept, weights=kept.masses / chances[is_kept], counts=None)
+    weights = (1 if kept.weights is None else kept.weights) / chances[is_kept]
+    unit = 1 / float(np.average(weights, weights=kept.counts))
+    return replace(kept, weights=weights * unit), unit
 
 
 def blended(cases: Cases, random: np.random.Generator) -> Cases:
-    """With copies in which some values come from other cases of the class. The mass stays the same."""
-    copies = FEWEST // len(cases)
+    """The cases and copies of them, of the same mass in all. A copy takes some of its values from others of its class.
+
+    A chance pairing of findings fades in the copies, while what is typical of a class stays.
+    """
+    copies = FEWEST_CASES // max(len(cases), round(cases.masses.sum()))
     if copies < 2:
         return cases
     places = random.permutation(copies * len(cases))
     rows = places % len(cases)
-    borrowed = random.uniform(*BLEND, len(rows)) * (places >= len(cases))
+    borrowed = np.where(places < len(cases), 0, random.uniform(0, MOST_BORROWED, len(rows)))
     columns = tuple(
         column[np.where(random.random(len(rows)) < borrowed, _classmates(cases, rows, random), rows)]
         for column in cases.columns

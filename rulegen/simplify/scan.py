@@ -19,13 +19,38 @@ _TIE = 1e-9
 
 
 class Crowd(NamedTuple):
-    """Some cases, each with the part of its mass that is present."""
+    """Some cases in order, each with the part of its mass that is present."""
 
     rows: NDArray[np.uint32]
     masses: Floats
 
+    def compact(self) -> "Crowd":
+        """For keeping: `passing` returns views of larger arrays."""
+        return Crowd(self.rows.copy(), self.masses.copy())
+
+
+def everyone(grid: Grid) -> Crowd:
+    return Crowd(np.arange(len(grid.masses), dtype=np.uint32), grid.masses)
+
+
+def class_masses(grid: Grid, crowd: Crowd) -> Floats:
+    return np.bincount(grid.labels[crowd.rows], crowd.masses, grid.classes).astype(np.float64)
+
+
+def has_least(mass: float, least: float) -> bool:
+    """Up to rounding."""
+    return bool(mass >= least * (1 - _TIE))
+
+
+def without(crowd: Crowd, part: Crowd) -> Crowd:
+    left = crowd.masses.copy()
+    left[np.searchsorted(crowd.rows, part.rows)] -= part.masses
+    stays = np.flatnonzero(left > 0)
+    return Crowd(crowd.rows[stays], left[stays])
+
 
 def passing(grid: Grid, crowd: Crowd, premise: Premise) -> Crowd:
+    """The cases that fail no test. One with an unknown value keeps that test's share of its mass."""
     kept = Crowd(np.empty_like(crowd.rows), np.empty_like(crowd.masses))
     for test in premise:
         count = _keep(grid.columns[test.attribute], test.passes, *crowd, *kept)
@@ -94,7 +119,7 @@ def best_test(
             net = base + gain - price * length
             if net > best + _TIE:
                 best, chosen = net, (attribute, kind, length)
-                marks[0] = min(mass / known, 1.0)
+                marks[0] = mass / known
                 for code in range(len(own)):
                     passes[code] = 1 - marks[code] if side == ABOVE else marks[code]
     return best, chosen[0], chosen[1], chosen[2]
@@ -121,7 +146,7 @@ def _mark_lowest(sums: Floats, known: float, sign: float, marks: Floats) -> tupl
     for code in range(1, len(sums) - 1):
         mass += sums[code, 0]
         gain += sign * sums[code, 1]
-        if gain > best + _TIE and 0 < mass < known:
+        if gain > best + _TIE and 0 < mass < known - _TIE:
             best, marked, first = gain, mass, code
         if mass == marked:
             last = code
