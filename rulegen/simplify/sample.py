@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rulegen.compiler import thread_pool
 from rulegen.induction.sample import canonical_order
 from rulegen.schema import Cases
 
@@ -20,7 +21,9 @@ def thinned(cases: Cases, random: np.random.Generator) -> tuple[Cases, float]:
 
     Its patients weigh 1 on average, since weights are not evidence. Small classes lose fewer cases, and weigh less.
     """
-    order = random.permutation(canonical_order(cases))
+    with thread_pool() as pool:
+        unitless = replace(cases, columns=tuple(pool.map(_ranks, cases.columns)))
+    order = random.permutation(canonical_order(unitless))
     wanted, sizes = max(min(MOST_CASES, MOST_CELLS // len(cases.columns)), FEWEST_CASES), np.bincount(cases.labels)
     chances = np.maximum(wanted / len(cases), wanted / (4 * len(sizes) * sizes[cases.labels[order]])).clip(max=1)
     is_kept = random.random(len(order)) < chances
@@ -46,6 +49,13 @@ def blended(cases: Cases, random: np.random.Generator) -> Cases:
         for column in cases.columns
     )
     return Cases(cases.schema, columns, cases.labels[rows], weights=cases.masses[rows] / copies)
+
+
+def _ranks(column: NDArray[Any]) -> NDArray[Any]:
+    if column.dtype.kind == "i":
+        return column
+    keys = np.where(np.isnan(column), -np.inf, column)  # NumPy's vectorised sort refuses NaN.
+    return np.unique(keys, return_inverse=True)[1].astype(np.int32)
 
 
 def _classmates(cases: Cases, rows: NDArray[Any], random: np.random.Generator) -> NDArray[Any]:
