@@ -16,14 +16,15 @@ from rulegen.simplify.grid import Grid, Premise, price_of
 from rulegen.simplify.scan import Crowd, class_masses, everyone, passing
 
 PRICE = 0.09
-BASE_LOSS = 80
+BASE_LOSS = 90
 
 CHOICE_LENGTH = 0.1
 """What a condition's length grows by with the log of its attribute's thresholds or values."""
 
-# Of the price, one a sweep. The descent lets the strongest rules in first, and each dip shakes the list.
-_FACTORS = (16, 4, 2, 1, 1) + (0.5, 1, 1) * 5
-_MOST_WORK = 10_000_000  # cases times attributes and rules, over all sweeps, after which no dip begins
+# Of the price, one a sweep. The high ones let the strongest rules in first, and each dip shakes the list.
+_OPENING = (16, 4, 1, 0.5, 0.5, 1)
+_FACTORS = _OPENING + (1, 0.5, 1) * 5
+_MOST_WORK = 10_000_000  # cases times attributes and rules, over all sweeps, beyond which only the opening is made
 _DRAFTS = 6  # for the end of the list, and as many again shared among the other places
 
 
@@ -44,7 +45,7 @@ class Search:
             price, fit = self._price_and_fit(float((self.grid.masses * (1 - scores)).sum()))
             if (cost := fit + sum(price_of(premise, lengths) for premise in premises)) < lowest:
                 best, lowest = premises, cost
-            if sweep == len(_FACTORS) or (work > _MOST_WORK and _FACTORS[sweep] < 1):
+            if sweep == len(_FACTORS) or (sweep >= len(_OPENING) and work > _MOST_WORK):
                 break
             work += len(scores) * (len(lengths) + len(premises))
             contest = Contest(self.grid, scores, _FACTORS[sweep] * price * lengths, self.least)
