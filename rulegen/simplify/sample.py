@@ -11,8 +11,8 @@ from rulegen.induction.sample import canonical_order
 from rulegen.schema import Cases
 
 FEWEST_CASES = 4000
-MOST_CASES = 100_000
-MOST_CELLS = 10_000_000
+MOST_CASES = 500_000
+MOST_CELLS = 20_000_000
 MOST_BORROWED = 0.6  # of the values of a blend
 
 
