@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -18,6 +19,7 @@ class Difference:
     added: list[Rule]
     changed: list[tuple[Rule, Rule]]  # the same premise with another conclusion
     unchanged: int
+    is_reordered: bool  # The rules that both have stand in another order.
     settings: dict[str, tuple[Any, Any]]
     cases: int | None  # that both diagnosed; None if there are none
     cases_changed: int | None
@@ -44,6 +46,7 @@ def difference(old: RuleBase, new: RuleBase, cases: pd.DataFrame | None) -> Diff
         [after[key] for key in reversed(after) if key not in before],
         changed,
         len(both) - len(changed),
+        new.tree is None and any(one.number > later.number for (one, _), (later, _) in pairwise(both)),
         {name: (then[name], now[name]) for name in now if then[name] != now[name]},
         None if cases is None else len(cases),
         None if cases is None else moves.total(),

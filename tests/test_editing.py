@@ -47,7 +47,8 @@ def diagnosed(rules, patient):
         ({"Trombosit": 200, "Batuk": "Ya"}, "ISPA", "weak", ["Demam"]),
         ({"Demam": "Ya", "Batuk": "Ya"}, None, "undecided", ["Trombosit"]),
         ({"Demam": "Ya", "Batuk": "Tidak"}, None, "undecided", ["Trombosit"]),
-        ({"Demam": "Ya", "Trombosit": 100, "Batuk": "Kering"}, None, "no_rule", []),
+        ({"Demam": "Ya", "Trombosit": 100, "Batuk": "Tidak"}, None, "no_rule", []),
+        ({"Demam": "Ya", "Trombosit": 100, "Batuk": "Kering"}, None, "undecided", ["Batuk"]),
         ({}, None, "undecided", ["Demam", "Trombosit", "Batuk"]),
     ],
 )

@@ -9,9 +9,10 @@ from rulegen.errors import RulegenError
 from rulegen.export import as_text
 from rulegen.language import Message, printable
 from rulegen.records.cells import value_key
+from rulegen.records.readers import DONT_KNOW
 from rulegen.schema import Schema
 
-_DONT_KNOW = ("", "?", "don't know", "dont know", "i don't know", "unknown", "tidak tahu", "tidak tau", "tt")
+_DONT_KNOW = DONT_KNOW | {"", "?"}
 _WHY = ("why", "mengapa", "kenapa")
 _BACK = ("back", "kembali", "<")
 _MOST_CHOICES = 40

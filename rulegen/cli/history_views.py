@@ -55,7 +55,9 @@ def review_text(review: Review, lang: str) -> str:
     parts = [*_abridged(conflicts), *_abridged(unreachable), *_abridged(gaps)]
     if not review.is_complete:
         parts.append(Message("The rules are too intricate to be checked in full."))
-    return lines(parts or [Message("The rules agree, each can decide, and one fits every patient.")], lang)
+    return lines(
+        parts or [Message("No new rule conflicts with another, each can decide, and one fits every patient.")], lang
+    )
 
 
 def difference_text(difference: "Difference", lang: str) -> str:
@@ -76,6 +78,7 @@ def difference_text(difference: "Difference", lang: str) -> str:
         Message("Setting {name}: {old} -> {new}", name=name, old=str(old), new=str(new))
         for name, (old, new) in d.settings.items()
     ]
+    parts += [Message("The order of the rules has changed.")] * d.is_reordered
     if d.cases is not None:
         parts.append(
             Message("Cases that change diagnosis: {changed} of {cases}.", changed=d.cases_changed, cases=d.cases)

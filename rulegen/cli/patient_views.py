@@ -50,11 +50,11 @@ def _verdict(rules: RuleBase, diagnosis: Diagnosis, lang: str) -> _Parts:
         yield Message("Prediction: {conclusion} (status {status})", conclusion=said, status=status)
     elif diagnosis.confidence is None:
         yield Message(
-            "Diagnosis: {conclusion} (no confidence, as no cases were counted)", conclusion=diagnosis.conclusion
+            "Diagnosis: {conclusion} (no confidence, as the cases cannot tell)", conclusion=diagnosis.conclusion
         )
     elif diagnosis.too_little_known:
         yield Message("No diagnosis yet (status {status}).", status=status)
-        yield Message("Past cases that fit what is known: {classes}", classes=likeliest)
+        yield Message("So far, the rules lean to: {classes}", classes=likeliest)
     else:
         yield Message(
             "Diagnosis: {conclusion} (confidence {confidence}, status {status})",

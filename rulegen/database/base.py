@@ -74,14 +74,17 @@ class Base:
                 )
         return rules
 
-    def _past_cases(self, rules: RuleBase | None, prefers_records: bool = False) -> "tuple[str, pd.DataFrame] | None":
-        """The table that the rules came from if it is here, else Kasus, else the records."""
+    def _past_cases(self, rules: RuleBase | None) -> "tuple[str, pd.DataFrame] | None":
+        """The table that the rules came from if it is here, else Kasus, else the records.
+
+        Records come before the Kasus derived from them, which suits only the recipe of the last build.
+        """
         from rulegen.db.reading import read_frame
 
         if not self._store.exists():
             return None
         origin = rules.origin if rules else None
-        own = [origin.derived_from if prefers_records else None, origin.source] if origin else []
+        own = [None if rules.recipe.long else origin.derived_from, origin.source] if rules and origin else []
         with self._transaction(writes=False) as connection:
             name = next((name for name in (*own, CASES, RECORDS) if name and find_table(connection, name)), None)
             frame = None if name is None else read_frame(connection, require_table(connection, name))

@@ -36,8 +36,12 @@ class Clinic(Base):
         findings, diagnosis = rules.reader.attributes(findings_of(patient)), rules.diagnose(patient)
         with self._transaction(writes=True) as connection:
             migrate.upgrade(connection)
-            conclusion = None if diagnosis.conclusion is None else str(diagnosis.conclusion)
-            return consultations.add(connection, rules.version or 0, findings, conclusion, diagnosis.confidence)
+            conclusion = (
+                None if diagnosis.conclusion is None or diagnosis.too_little_known else str(diagnosis.conclusion)
+            )
+            return consultations.add(
+                connection, rules.version or 0, findings, conclusion, diagnosis.confidence if conclusion else None
+            )
 
     def consultations(self) -> list[Saved]:
         with self._transaction(writes=False) as connection:

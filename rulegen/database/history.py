@@ -72,8 +72,7 @@ class History(Base):
         if old is None and later.version == 1:
             raise RulegenError("There is no earlier version to compare with.")
         earlier = self.rules((later.version or 0) - 1 if old is None else old)
-        # The records suit every version's recipe, and Kasus only that of the last build.
-        _, cases = self._past_cases(later, prefers_records=True) or ("", None)
+        _, cases = self._past_cases(later) or ("", None)
         return difference(earlier, later, cases)
 
     def activate(self, version: int, *, force: bool = False) -> RuleBase:

@@ -16,7 +16,7 @@ from rulegen.schema import Schema
 
 def rows_of(listing: Listing, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
     """Each table with its columns, without the version."""
-    whole = {name: getattr(listing, name) for name in ("class_cases", "is_edited", "leaves")}
+    whole = {name: getattr(listing, name) for name in ("class_cases", "is_edited", "leaves", "otherwise")}
     yield tables.lists, ([as_json(whole | {"fills": None if listing.fills is None else numbers_of(listing.fills)})],)
     yield tables.rules, zip(*(_row(number, listed) for number, listed in enumerate(listing.rules, 1)), strict=True)
     if listing.tree:
@@ -35,7 +35,9 @@ def listing_of(rows: Rows, schema: Schema) -> Listing:
             or len(rule.probabilities or schema.classes) != classes
         ):
             raise ValueError(rule)
-    return Listing(rules, _tuple(whole["class_cases"]), whole["is_edited"], fills, tree, tuple(whole["leaves"]))
+    return Listing(
+        rules, _tuple(whole["class_cases"]), whole["is_edited"], fills, tree, tuple(whole["leaves"]), whole["otherwise"]
+    )
 
 
 def _row(number: int, listed: Listed) -> tuple[Any, ...]:

@@ -9,17 +9,32 @@ from rulegen.errors import RulegenError
 from rulegen.language import Message
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"|“[^“”]*”'
-_HEADING = re.compile(r"(?:(?:rule|aturan|r) ?\d+\b|\d+[.)])(?P<figures> \(.*)?[\s:.]*", re.IGNORECASE)
-_KEYWORD = re.compile(
-    r"(if|jika|kalau|bila|apabila|and|dan|then|maka|else|selain itu|selainnya)\b[\s,:]*", re.IGNORECASE
+_IF, _ELSE = (
+    "if|jika|kalau|bila|apabila",
+    r"else|otherwise|selain itu|selainnya|(?:jika|kalau|bila) tidak(?=,|\s+maka\b)",
 )
-_ROLES = dict.fromkeys(["and", "dan"], "and") | dict.fromkeys(["then", "maka"], "then")
-_ROLES |= dict.fromkeys(["else", "selain itu", "selainnya"], "else")
+_HEADING = re.compile(
+    rf"(?:(?:rule|aturan|r) ?\d+\b|\d+[.)])(?:\s*(?P<bracket>\([^()]*\))(?:(?!\b(?:{_IF})\b).)*|[\s:.]*)", re.IGNORECASE
+)
+_FIGURES = re.compile(r"(\d|no|tanpa) (cases?|kasus)\b")
+_IN_WORDS = {
+    ">=": "(?:lebih (?:besar )?dari atau sama dengan|minimal|(?:is )?at least)",
+    "<=": "(?:kurang dari atau sama dengan|maksimal|(?:is )?at most)",
+    ">": "(?:lebih (?:besar )?dari|di ?atas|(?:is )?(?:(?:more|greater) than|above|over))",
+    "<": "(?:(?:kurang|lebih kecil) dari|di ?bawah|(?:is )?(?:less than|below|under))",
+}
+_KEYWORD = re.compile(
+    rf"(?:(?P<else>{_ELSE})|(?P<if>{_IF})|(?P<and>and|dan)|(?P<then>then|maka))\b[\s,:]*", re.IGNORECASE
+)
 _OPERATOR = re.compile(r"\s*(<=|>=|=<|=>|!=|<>|==|[=<>≤≥≠])\s*|\s+(not in|in)\s*(?=\{)", re.IGNORECASE)
 _SPELLINGS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "==": "=", "!=": "not in", "<>": "not in", "≠": "not in"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _ANYONE = ("(any patient)", "(semua pasien)")
 _HELD = "\0"  # brackets the number of a quoted text while a line is taken apart
+
+
+class Quoted(str):
+    """Text in quotation marks, which is meant as it stands."""
 
 
 class Clause(NamedTuple):
@@ -47,11 +62,13 @@ def version_named(text: str) -> int | None:
 
 
 def parse(text: str) -> list[Written]:
-    rules, was_exported = list[Written](), False
+    rules, was_exported, carried = list[Written](), False, ""
     for number, typed in enumerate(re.split(r"\r\n?|\n", text), 1):
         line = _Line(number, typed)
         if heading := _HEADING.match(line.text):
-            was_exported, line.text = bool(heading["figures"]), line.text[heading.end() :]
+            was_exported, line.text = bool(_FIGURES.search(heading["bracket"] or "")), line.text[heading.end() :]
+        if not (was_exported or (rules and rules[-1].conclusion is None and rules[-1].was_exported)):
+            carried = line.loosen(carried)
         for role, rest in line.parts():
             is_open = bool(rules) and rules[-1].conclusion is None
             if is_open == (role in ("if", "else")):
@@ -75,11 +92,25 @@ def parse(text: str) -> list[Written]:
 
 class _Line:
     def __init__(self, number: int, typed: str) -> None:
-        self.number, self._held = number, list[str]()
+        self.number, self._held, self._is_loose = number, list[str](), False
         bare = re.sub(f"{_QUOTED}|(?:^|(?<=\\s))#.*", self._hold, typed.replace(_HELD, ""))
         self.text = bare.strip()
         if re.search('["“”]', self.text):
             raise mistake(number, Message("A quotation mark is not closed."))
+
+    def loosen(self, carried: str) -> str:
+        """Allow what people type and no export has. An AND that ends a line is carried over to the next."""
+        if not self.text:
+            return carried
+        self._is_loose = True
+        text = re.sub(
+            r"(?<!\w)['\N{LEFT SINGLE QUOTATION MARK}](.*?)['\N{RIGHT SINGLE QUOTATION MARK}](?!\w)",
+            self._hold,
+            self.text,
+        )
+        text = text if _KEYWORD.match(text) else carried + text
+        self.text, dangles = re.subn(r",?\s+(and|dan)$", "", text.rstrip(",;. "), flags=re.IGNORECASE)
+        return "and " * dangles
 
     def parts(self) -> list[tuple[str, str]]:
         """Each keyword's role with the text after it. A whole rule may stand on one line."""
@@ -87,20 +118,31 @@ class _Line:
             return []
         if not (keyword := _KEYWORD.match(self.text)):
             raise mistake(self.number, Message("A line must start with IF, AND or THEN (JIKA, DAN, MAKA), or with #."))
-        role, rest = _ROLES.get(keyword[1].lower(), "if"), self.text[keyword.end() :]
-        if role == "else":
-            return [(role, re.sub(r"^(then|maka)\s+", "", rest, flags=re.IGNORECASE))]
-        if role == "then":
-            return [(role, rest)]
+        role, rest = str(keyword.lastgroup), self.text[keyword.end() :]
+        if role in ("then", "else"):
+            return self._ending(
+                role, re.sub(r"^(then|maka)\s+", "", rest, flags=re.IGNORECASE) if role == "else" else rest
+            )
         premise, *conclusion = re.split(r",?\s+(?:then|maka)\s+", rest, maxsplit=1, flags=re.IGNORECASE)
         conditions = re.split(r",?\s+(?:and|dan)\s+", premise, flags=re.IGNORECASE)
         return [
             (role, conditions[0]),
             *(("and", each) for each in conditions[1:]),
-            *(("then", each) for each in conclusion),
+            *(self._ending("then", *conclusion) if conclusion else ()),
         ]
 
+    def _ending(self, role: str, text: str) -> list[tuple[str, str]]:
+        """A conclusion, and any rule that follows it on the line."""
+        if self._is_loose and role == "else" and re.match(rf"({_IF})\s", text, re.IGNORECASE):
+            conclusion, self.text = [], text
+        elif self._is_loose and (more := re.search(rf"[,;.]?\s+(?=({_ELSE}|{_IF})\b)", text, re.IGNORECASE)):
+            conclusion, self.text = [(role, text[: more.start()])], text[more.end() :]
+        else:
+            return [(role, text)]
+        return conclusion + self.parts()
+
     def clauses(self, text: str) -> list[Clause]:
+        text = _in_signs(text) if self._is_loose else text
         if re.search(r"\s(or|atau)\s", text, re.IGNORECASE):
             raise mistake(self.number, Message("For OR, write two rules, or a list as in: Daerah in {{Desa, Kota}}"))
         pieces = [piece for piece in _OPERATOR.split(text) if piece is not None]
@@ -138,4 +180,21 @@ class _Line:
         return f"{_HELD}{len(self._held) - 1}{_HELD}"
 
     def _text(self, piece: str) -> str:
-        return re.sub(f"{_HELD}(\\d+){_HELD}", lambda match: self._held[int(match[1])], piece.strip())
+        text = re.sub(f"{_HELD}(\\d+){_HELD}", lambda match: self._held[int(match[1])], piece.strip())
+        return Quoted(text) if re.fullmatch(f"{_HELD}\\d+{_HELD}", piece.strip()) else text
+
+
+def _in_signs(condition: str) -> str:
+    """Without brackets that only group, and with signs for words such as `lebih dari`."""
+    while condition.startswith("(") and (condition.count("(") > condition.count(")") or condition.endswith(")")):
+        condition = (condition[1:] if condition.count("(") > condition.count(")") else condition[1:-1]).strip()
+    while condition.endswith(")") and condition.count(")") > condition.count("("):
+        condition = condition[:-1].strip()
+    if _OPERATOR.search(condition):
+        return condition
+    for sign, words in _IN_WORDS.items():
+        condition = re.sub(rf"\s{words}\s+(?=-?\d)", sign, condition, count=1, flags=re.IGNORECASE)
+    if _OPERATOR.search(condition):
+        return condition
+    condition = re.sub(r"\s(is not|bukan|tidak sama dengan)\s", "!=", condition, count=1, flags=re.IGNORECASE)
+    return re.sub(r":|\s(adalah|is|sama dengan)\s", "=", condition, count=1, flags=re.IGNORECASE)

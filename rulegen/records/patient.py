@@ -9,7 +9,7 @@ from rulegen.language import Message
 from rulegen.records.cells import UNKNOWN, cell_text, is_void, value_key
 from rulegen.records.coded import Coded, OneCell
 from rulegen.records.names import Names
-from rulegen.records.readers import BandReader, reader_for
+from rulegen.records.readers import ANY_OTHER, BandReader, reader_for
 from rulegen.records.recipe import Recipe
 from rulegen.records.symptoms import Symptoms
 from rulegen.schema import Schema
@@ -49,7 +49,9 @@ class PatientReader:
             if not math.isnan(number):
                 found[reader.name] = number
             elif reader.name in cells and not math.isnan(value := reader.read(cell).value):
-                found[reader.name] = attribute.values[int(value)] if attribute.values else float(value)
+                named = attribute.values[int(value)] if attribute.values else float(value)
+                is_other = named == self.recipe.synonyms.get(reader.name, {}).get(ANY_OTHER)
+                found[reader.name] = cell_text(cell) if is_other else named
         return found
 
     def cells(self, findings: Iterable[tuple[Any, object]]) -> tuple[dict[str, object], list[Message]]:

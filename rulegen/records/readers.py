@@ -1,7 +1,7 @@
 """Reading one cell of a new patient as the value of an attribute."""
 
 import math
-from difflib import get_close_matches
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rulegen.errors import suggestion
@@ -21,6 +21,17 @@ class Reading(NamedTuple):
 
 ANY_OTHER = "<any other>"
 """A key among the synonyms of an attribute whose values are not all known, as in hand-written rules."""
+
+DONT_KNOW = frozenset(
+    [
+        *("unknown", "don't know", "dont know", "i don't know", "not tested", "not done", "tt", "tidak diketahui"),
+        *(
+            f"{no} {what}"
+            for no in ("tidak", "tdk", "ga", "gak", "nggak", "belum")
+            for what in ("tahu", "tau", "diperiksa")
+        ),
+    ]
+)
 
 _NOT_KNOWN = Reading(math.nan)
 
@@ -45,8 +56,13 @@ class NominalReader:
         alike = [value for value in self._values if numbers & set(readings(value).values())] if numbers else []
         if len(alike) == 1:
             return self._exact[alike[0]]
-        if ANY_OTHER in self._by_key and not get_close_matches(value_key(text), self._by_key, 1, 0.8):
-            return self._by_key[ANY_OTHER]
+        if ANY_OTHER in self._by_key and value_key(text) in DONT_KNOW:
+            return _NOT_KNOWN
+        if ANY_OTHER in self._by_key and not any(_is_a_slip(value_key(text), key) for key in self._by_key):
+            other = Message(
+                "No rule names '{value}' for {name}, so it is none of those that they do.", value=text, name=self.name
+            )
+            return self._by_key[ANY_OTHER]._replace(remark=other)
         return Reading(
             math.nan,
             Message(
@@ -68,6 +84,8 @@ class NumericReader:
             low=scale.low,
             high=scale.high,
         )
+        if math.isinf(scale.low):  # There were no cases.
+            self.outside = Message("{name} is far beyond the numbers in the rules. Check it and its unit.", name=name)
 
     def read(self, cell: object) -> Reading:
         number = cell_number(cell)
@@ -102,7 +120,8 @@ class NumericReader:
             return Reading(number, remark)
         return _mistake(
             Message(
-                "'{value}' for {name} can be {one:g} or {other:.0f}. Write it without a thousands mark.",
+                "'{value}' for {name} can be {one:g} or {other:.0f}. "
+                "Write it without a thousands mark, or with a fourth decimal.",
                 value=text,
                 name=self.name,
                 one=min(possible.values(), key=abs),
@@ -151,6 +170,14 @@ def reader_for(attribute: Attribute, recipe: Recipe) -> Reader:
     if attribute.values is None:
         return NumericReader(name, recipe.scales[name])
     return NominalReader(attribute, recipe.synonyms.get(name, {}), name in recipe.verbatim)
+
+
+def _is_a_slip(typed: str, known: str) -> bool:
+    """One letter wrong, or two swapped, in a word too long for that to make another."""
+    same = next((i for i, (a, b) in enumerate(zip_longest(typed, known)) if a != b), 0)
+    a, b = typed[same:], known[same:]
+    is_near = a[1:] in (b, b[1:]) or a == b[1:] or a == b[1::-1] + b[2:]
+    return is_near and min(len(typed), len(known)) > 4 and (typed + known).isalpha()
 
 
 def _mistake(remark: Message) -> Reading:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rulegen.compiler import kernel
 from rulegen.rules.confidence import listed_answers
 from rulegen.rules.list_matcher import ListNetwork, chain_forward, holds
-from rulegen.rules.listing import Listing
+from rulegen.rules.listing import Listed, Listing
 from rulegen.rules.reach import at_rest, blocks_of, scratch_for
 from rulegen.rules.rulelist import RuleList
 from rulegen.schema import Cases, Floats
@@ -19,6 +19,8 @@ from rulegen.tree import Integers
 def counted(listing: Listing, patients: Cases, sample: Cases, smoothing: float) -> Listing:
     """Fill in the figures that rules lack. `sample` is the patients as they are weighted."""
     schema, evidence = patients.schema, replace(sample, counts=sample.masses, weights=None)
+    # A last rule takes what fits no other. Without it, a case that only may fit a rule would count wholly.
+    listing = replace(listing, rules=(*listing.rules, Listed((), schema.classes[0])))
     view = RuleList(schema, listing, np.empty((0, 0)))
     network, node_of = view.network, np.argsort(view.order)
     outcomes, winners = np.zeros((2 * len(network.attribute), 2)), np.zeros((len(view), schema.labels))
@@ -50,7 +52,7 @@ def counted(listing: Listing, patients: Cases, sample: Cases, smoothing: float) 
             figures = tuple(probabilities[i].tolist()) if real[i].any() and not is_unheard_of else None
             rules[i] = replace(listed, class_cases=tuple(real[i].tolist()), probabilities=figures)
     everyone = np.bincount(patients.labels, patients.counts, schema.labels).astype(np.float64)
-    return replace(listing, rules=tuple(rules), class_cases=listing.class_cases or tuple(everyone.tolist()))
+    return replace(listing, rules=tuple(rules[:-1]), class_cases=listing.class_cases or tuple(everyone.tolist()))
 
 
 @kernel

@@ -1,6 +1,6 @@
 """An ordered list of rules as plain data: what `simplify` learns, and what an expert writes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rulegen.rules.rule import Condition
 from rulegen.schema import Floats
@@ -29,3 +29,4 @@ class Listing:
     fills: Floats | None = None
     tree: Tree | None = None  # from which it was edited
     leaves: tuple[int, ...] = ()  # for each leaf of that tree the rule with its premise, from 0; else NOWHERE
+    otherwise: dict[str, str] = field(default_factory=dict)  # a concluded attribute's value where no rule applies

@@ -9,7 +9,7 @@ import numpy as np
 
 from rulegen.rules.confidence import cheapest
 from rulegen.rules.list_matcher import ListNetwork
-from rulegen.rules.listing import OTHER, Listed, Listing
+from rulegen.rules.listing import Listed, Listing
 from rulegen.rules.matcher import Key
 from rulegen.rules.network import network_of
 from rulegen.rules.rule import Condition, Rule, check_number
@@ -85,7 +85,7 @@ class RuleList:
             np.array(list(map(len, passing)), np.int64),
             np.array(list(map(_bounds, conditions))).reshape(-1, 2),
         )
-        concluded = [attributes[self._place[name]].values or () for name in self.stages]
+        concluded = [(attributes[self._place[name]].values or (), listing.otherwise.get(name)) for name in self.stages]
         sizes = [sum(listed.concludes == name for listed in rules) for name in (*self.stages, None)]
         tree = listing.tree or _STUMP
         node_of = np.append(np.argsort(self.order), NOWHERE)
@@ -106,9 +106,7 @@ class RuleList:
             is_supported=np.array([sum(listed.class_cases or ()) > 0 for listed in rules]),
             first_rule=np.cumsum([0, *sizes]),
             concludes=np.array([self._place[name] for name in self.stages], np.int64),
-            otherwise=np.array(
-                [values.index(OTHER) if OTHER in values else np.nan for values in concluded], np.float64
-            ),
+            otherwise=np.array([v.index(o) if o in v else np.nan for v, o in concluded], np.float64),
             fills=np.full(len(attributes), np.nan) if listing.fills is None else listing.fills,
             tree=network_of(tree, len(attributes)),
             rule_of=rule_of,
