@@ -7,12 +7,24 @@ if TYPE_CHECKING:
     from rulegen.database import Database
     from rulegen.editing import read_rules
     from rulegen.errors import RulegenError
+    from rulegen.evaluation import evaluate, tune
     from rulegen.learning import learn
     from rulegen.rulebase import RuleBase
     from rulegen.rules.diagnosis import Diagnosis
     from rulegen.rules.rule import Condition, Rule
 
-__all__ = ["Condition", "Database", "Diagnosis", "Rule", "RuleBase", "RulegenError", "learn", "read_rules"]
+__all__ = [
+    "Condition",
+    "Database",
+    "Diagnosis",
+    "Rule",
+    "RuleBase",
+    "RulegenError",
+    "evaluate",
+    "learn",
+    "read_rules",
+    "tune",
+]
 
 # Imported on first use: pandas and numba take longer to load than a diagnosis takes to make.
 _HOMES = {
@@ -22,8 +34,10 @@ _HOMES = {
     "Rule": "rules.rule",
     "RuleBase": "rulebase",
     "RulegenError": "errors",
+    "evaluate": "evaluation",
     "learn": "learning",
     "read_rules": "editing",
+    "tune": "evaluation",
 }
 
 

@@ -17,7 +17,7 @@ class Rubric(NamedTuple):
     """
 
     kind: type
-    help: Message
+    help: Message | None = None
     choices: tuple[str, ...] = ()
     least: float = 0
     most: float = math.inf

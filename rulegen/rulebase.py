@@ -19,7 +19,7 @@ from rulegen.rules.listing import Listed, Listing
 from rulegen.rules.rule import Rule
 from rulegen.rules.rulelist import RuleList
 from rulegen.rules.ruleset import RuleSet
-from rulegen.schema import Origin, Patients, Schema
+from rulegen.schema import Cases, Floats, Origin, Patients, Schema
 from rulegen.settings import RUBRICS, Settings
 from rulegen.tree import Tree
 
@@ -125,6 +125,12 @@ class RuleBase:
         if not self.schema.classes:
             raise RulegenError("These rules predict a number, so they give no probabilities. Use diagnose_all.")
         return batch.probabilities(self._rules, self._read_all(patients)).set_axis(patients.index)
+
+    def predict(self, cases: Cases) -> tuple[Any, Floats]:
+        """The conclusions and probabilities for cases that are coded already, as evaluation needs them."""
+        from rulegen.rules import batch
+
+        return batch.predictions(self._rules, Patients(len(cases), cases.columns, ()))
 
     def survival(self, patients: "pd.DataFrame", times: Sequence[float]) -> "pd.DataFrame":
         """A row for each patient and a column for each time: the share of similar patients still without the event."""

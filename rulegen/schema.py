@@ -73,10 +73,14 @@ class Cases:
         return len(self.labels)
 
     @property
+    def sizes(self) -> Floats:
+        """The patients that each case stands for."""
+        return np.ones(len(self)) if self.counts is None else self.counts
+
+    @property
     def masses(self) -> Floats:
         """What each case weighs in all."""
-        masses = np.ones(len(self)) if self.counts is None else self.counts
-        return masses if self.weights is None else masses * self.weights
+        return self.sizes if self.weights is None else self.sizes * self.weights
 
     def taken(self, rows: NDArray[Any]) -> "Cases":
         extras = (None if each is None else each[rows] for each in (self.outcomes, self.weights, self.counts))

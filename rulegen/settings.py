@@ -27,6 +27,7 @@ _ONLY_FOR = {
     "event": ("task", "survival"),
     "costs": ("task", "classification"),
     "class_weights": ("task", "classification"),
+    "positive": ("task", "classification"),
     "simplify": ("task", "classification"),
     "balance": ("task", "classification"),
     "folds": ("algorithm", "cart"),
@@ -36,6 +37,7 @@ _ONLY_FOR = {
     "groups": ("algorithm", "c45", "c45-textbook", "id3"),
     "exponent": ("criterion", "tarone-ware", "harrington-fleming"),
 }
+TUNABLE = ("cp", "max_depth", "pruning_confidence", "min_cases")
 TYPES = ("numeric", "nominal", "verbatim", "tick", "list", "pressure", "birth-date", "visit-date")
 
 
@@ -53,6 +55,9 @@ class RecordSettings:
     event: str | None = setting(None, str, Message("For survival: the column that says whether the event occurred."))
     weights: str | None = setting(None, str, Message("A column that says how much each case weighs."))
     frequency: str | None = setting(None, str, Message("A column that says how many patients each row stands for."))
+    patient: str | None = setting(
+        None, str, Message("The column that tells one patient's visits. Default: a record number or name. Or: no.")
+    )
     exclude: tuple[str, ...] = setting((), tuple, Message("Columns to leave out."))
     keep: tuple[str, ...] = setting((), tuple, Message("Columns to use although they would be left out."))
     decimal: str | None = setting(
@@ -145,6 +150,9 @@ class Settings(RecordSettings):
         {},
         dict,
         Message('The cost of missing a class, as in DBD=5, or of one mistake, as in "DBD=Flu -> 5". Others cost 1.'),
+    )
+    positive: str | None = setting(
+        None, str, Message("The class that sensitivity is about. Default: the disease, else the rarer of two.")
     )
     seed: int = setting(0, int, Message("For every random draw."), most=2**32 - 1)
     smoothing: float = setting(

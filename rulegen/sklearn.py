@@ -16,7 +16,7 @@ from rulegen.records.cells import cell_text
 from rulegen.records.names import distinct_names
 from rulegen.settings import RUBRICS, Settings
 
-_GIVEN_TO_FIT = ("target", "task", "event", "weights", "frequency", "long", "exponent")
+_GIVEN_TO_FIT = ("target", "task", "event", "weights", "frequency", "long", "exponent", "patient", "positive")
 _FOR_CLASSES = (
     "algorithm",
     "criterion",

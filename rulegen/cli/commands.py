@@ -7,7 +7,7 @@ import click
 
 import rulegen
 from rulegen.cli.console import Console
-from rulegen.cli.program import PATH, force_option, program
+from rulegen.cli.program import PATH, force_option, program, table_option
 from rulegen.cli.usage import (
     common_options,
     file_options,
@@ -19,10 +19,6 @@ from rulegen.cli.usage import (
 )
 from rulegen.language import Message
 from rulegen.settings import RecordSettings, Settings
-
-_table_option = option(
-    "--table", metavar="NAME", says=Message("The table or view to read. Default: your own Kasus, else Rekam_Medis.")
-)
 
 
 @program.command(
@@ -68,7 +64,7 @@ def import_file(console: Console, file: Path, table: str, db: str, as_json: bool
     says=Message("Show what the data holds: each column, the diagnoses, duplicates and contradictions."),
     examples=("describe", "describe --table Kunjungan --target Penyakit"),
 )
-@_table_option
+@table_option
 @source_options
 @setting_options(RecordSettings)
 @common_options
@@ -107,7 +103,7 @@ def cases(console: Console, db: str, as_json: bool, **settings: Any) -> None:
         "build --target Hari --event Meninggal",
     ),
 )
-@_table_option
+@table_option
 @source_options
 @setting_options(Settings)
 @force_option

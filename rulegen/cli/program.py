@@ -15,6 +15,9 @@ output_option = option("-o", "--output", type=PATH, metavar="FILE", says=Message
 force_option = option(
     "--force", is_flag=True, says=Message("Displace rules that were edited by hand, or changed directly in Aturan.")
 )
+table_option = option(
+    "--table", metavar="NAME", says=Message("The table or view to read. Default: your own Kasus, else Rekam_Medis.")
+)
 version_option = option("--version", type=int, metavar="N", says=Message("Use this version instead of the active one."))
 
 

@@ -16,7 +16,7 @@ from rulegen.settings import RUBRICS, RecordSettings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_STAGES = ("commands", "history", "clinic")  # the modules of the commands, in the order of the work
+_STAGES = ("commands", "study", "history", "clinic")  # the modules of the commands, in the order of the work
 _CONFIG = "rulegen.toml"
 
 
@@ -130,7 +130,7 @@ def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return sheet(header_row(command))
 
 
-def setting_options(settings: type[RecordSettings]) -> Decorator:
+def setting_options(settings: type[RecordSettings], without: str = "") -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         command = option(
             "--config",
@@ -138,7 +138,7 @@ def setting_options(settings: type[RecordSettings]) -> Decorator:
             callback=lambda _, __, path: path or _lasting_config(),
             says=Message("A TOML file of settings, which flags overrule. Default: rulegen.toml, if it is there."),
         )(command)
-        for setting in reversed(fields(settings)):
+        for setting in reversed([each for each in fields(settings) if each.name != without]):
             command = _setting_option(setting.name.replace("_", "-"), RUBRICS[setting.name], setting.default)(command)
         return command
 
@@ -154,6 +154,7 @@ def _lasting_config() -> str | None:
 
 def _setting_option(flag: str, rubric: Rubric, default: object) -> Decorator:
     says = rubric.help
+    assert says
     if rubric.kind is bool:
         return option(f"--{flag}/--no-{flag}", default=None, says=says)
     if rubric.kind is tuple:

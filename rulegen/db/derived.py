@@ -18,7 +18,7 @@ from rulegen.db.writing import nominal_headers, write_table
 from rulegen.records.cases import Preparation
 from rulegen.records.names import distinct_names
 
-SERIAL = "No_Kasus"
+SERIAL, PATIENT = "No_Kasus", "No_Pasien"
 
 
 def is_derived(connection: sa.Connection, table: str, frame: pd.DataFrame | None = None) -> bool:
@@ -69,5 +69,6 @@ def _frame(prepared: Preparation) -> pd.DataFrame:
     columns[schema.target] = (
         pd.Categorical.from_codes(cases.labels, pd.Index(schema.classes)) if schema.classes else cases.outcomes
     )
-    serial = distinct_names([*columns, SERIAL])[-1]
-    return pd.DataFrame({serial: np.arange(1, len(cases) + 1), **columns}, copy=False)
+    serial, patient = distinct_names([*columns, SERIAL, PATIENT])[-2:]
+    patients = {} if prepared.patients is None else {patient: prepared.patients + 1}
+    return pd.DataFrame({serial: np.arange(1, len(cases) + 1), **patients, **columns}, copy=False)

@@ -18,15 +18,15 @@ _MOST_IN_AN_URN = 10**9  # NumPy's limit
 
 def canonical_order(cases: Cases) -> NDArray[Any]:
     """An order that depends on what the cases hold."""
-    return np.lexsort([each for each in (cases.counts, cases.weights, _digests(cases)) if each is not None])
+    return np.lexsort([each for each in (cases.counts, cases.weights, digests(cases)) if each is not None])
 
 
 def distinct(cases: Cases) -> tuple[Cases, Floats]:
     """Each different patient once, in the canonical order, and how many there are of each."""
     order = canonical_order(cases)
-    keys = [each[order] for each in (cases.weights, _digests(cases)) if each is not None]
+    keys = [each[order] for each in (cases.weights, digests(cases)) if each is not None]
     starts = np.flatnonzero(np.append(True, np.any([key[1:] != key[:-1] for key in keys], axis=0)))
-    counts = np.add.reduceat(np.ones(len(cases)) if cases.counts is None else cases.counts[order], starts)
+    counts = np.add.reduceat(cases.sizes[order], starts)
     if counts.sum() > _MOST_PATIENTS:
         raise RulegenError("The frequencies add up to too many patients to draw from. Give them as --weights.")
     return replace(cases.taken(order[starts]), counts=counts), counts
@@ -68,14 +68,14 @@ def one_by_one(cases: Cases, most: int) -> Cases:
     return replace(cases.taken(np.searchsorted(ends, (np.arange(size) + 0.5) * (ends[-1] / size))), counts=None)
 
 
-def _digests(cases: Cases) -> NDArray[np.uint64]:
+def digests(cases: Cases) -> NDArray[np.uint64]:
     """Without the weights, whose last digits change when they are scaled."""
-    digests = np.zeros(len(cases), np.uint64)
+    found = np.zeros(len(cases), np.uint64)
     for column in (*cases.columns, cases.labels, cases.outcomes):
         if column is not None:
             numbers = np.nan_to_num(column.astype(np.float64), nan=np.inf) + 0.0
-            digests = pd.util.hash_array(digests + pd.util.hash_array(numbers))
-    return digests
+            found = pd.util.hash_array(found + pd.util.hash_array(numbers))
+    return found
 
 
 def _whole(counts: Floats) -> Integers:

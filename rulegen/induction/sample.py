@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulegen.errors import RulegenError
-from rulegen.induction.draws import canonical_order as canonical_order
 from rulegen.induction.draws import resampled
 from rulegen.language import Message
 from rulegen.notices import notices

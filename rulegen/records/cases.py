@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rulegen.errors import RulegenError
 from rulegen.language import Message
@@ -18,7 +20,7 @@ from rulegen.records.decisions import Decision, Ledger
 from rulegen.records.judging.compounds import Compounds
 from rulegen.records.judging.findings import read_findings
 from rulegen.records.judging.identifiers import text_reason
-from rulegen.records.judging.keys import note_repeated_keys
+from rulegen.records.judging.keys import note_repeated_keys, patient_key, patient_serials
 from rulegen.records.judging.leaks import Leaks
 from rulegen.records.judging.targets import take_targets
 from rulegen.records.judging.widening import widened
@@ -36,6 +38,12 @@ class Preparation:
     decisions: tuple[Decision, ...]  # in the order of the columns
     rows: int
     rows_without_case: int
+    patient_key: Column | None
+
+    @cached_property
+    def patients(self) -> NDArray[np.int64] | None:
+        """Each case's patient, as an arbitrary serial. None unless some patient has several cases."""
+        return None if self.patient_key is None else patient_serials(self.patient_key)
 
 
 def prepare(
@@ -55,7 +63,8 @@ def prepare(
         columns = for_each(lambda column: column.taken(diagnosed), columns)
         targets, rows = targets.taken(diagnosed), rows[diagnosed]
 
-    target, keys = targets.schema.target, [*keys, *(long.case[:1] if long else ())]
+    patient = None if settings.patient in (None, "no") else Names(columns).column(str(settings.patient))
+    target, keys = targets.schema.target, [*keys, *(long.case[:1] if long else ()), *filter(None, [patient])]
     leaks = Leaks(target, targets.labels, len(targets.schema.classes), list(wide))
     reasons = for_each(lambda column: _reason_to_leave(column, choices, leaks, keys), columns)
     compounds = Compounds(columns, wide.keys() - columns, rows, ledger)
@@ -83,7 +92,8 @@ def prepare(
     schema = replace(targets.schema, attributes=tuple(finding.attribute for finding in findings.values()))
     cases = replace(targets, schema=schema, columns=tuple(finding.column for finding in findings.values()))
     decisions = ledger.in_order(compounds.places([*(raw if long else ()), *wide]))
-    return Preparation(cases, recipe, decisions, len(records), without_case)
+    key = columns[patient] if patient else None if settings.patient else patient_key(columns, ledger)
+    return Preparation(cases, recipe, decisions, len(records), without_case, key)
 
 
 def reprepare(
@@ -98,6 +108,7 @@ def reprepare(
         target=settings.target or target,
         keep=(*settings.keep, *types),
         long=("no",),
+        patient=None if settings.patient and settings.patient in Names(stored.left_out) else settings.patient,
         types={**settings.types, **{name: (kind,) for name, kind in types.items()}},
         bands={name: bands for name, bands in settings.bands.items() if name not in banded},
         units={name: unit for name, unit in settings.units.items() if name not in scaled},

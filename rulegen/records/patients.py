@@ -12,15 +12,18 @@ from rulegen.errors import RulegenError, abridged, nearest
 from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.records.cells import value_key
+from rulegen.records.choices import Choices
 from rulegen.records.coded import Coded, spread
 from rulegen.records.columns import Column, columns_of
 from rulegen.records.decisions import Ledger
+from rulegen.records.judging.targets import take_targets
 from rulegen.records.judging.values import read_values
 from rulegen.records.names import Names
 from rulegen.records.patient import PatientReader
 from rulegen.records.pivot import pivot_patients
 from rulegen.records.readers import NumericReader, Reader
 from rulegen.schema import MISSING, Cases, Floats, Patients, Remarks, Schema
+from rulegen.settings import Settings
 
 
 def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection[str]) -> Patients:
@@ -53,7 +56,9 @@ def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection
     return Patients(len(frame), tuple(columns), tuple(remarks))
 
 
-def read_cases(frame: pd.DataFrame, reader: PatientReader, schema: Schema) -> Cases | None:
+def read_cases(
+    frame: pd.DataFrame, reader: PatientReader, schema: Schema, tested: Collection[str] = ()
+) -> Cases | None:
     """The rows that have a diagnosis, read as new patients are. One that `schema` lacks is added to its classes."""
     columns, recipe = columns_of(frame), reader.recipe
     if not (name := Names(columns).find(schema.target)) or (recipe.long and recipe.long.attribute in columns):
@@ -67,11 +72,25 @@ def read_cases(frame: pd.DataFrame, reader: PatientReader, schema: Schema) -> Ca
     ]
     classes = (*schema.classes, *(each for each in named if each not in schema.classes))
     labels = spread(np.array([classes.index(each) for each in named], np.int64), codes, MISSING)
-    cases = Cases(replace(schema, classes=classes), read_patients(frame, reader, ()).columns, labels)
+    cases = Cases(replace(schema, classes=classes), read_patients(frame, reader, tested).columns, labels)
     counts = [columns[name] for name, reason in recipe.left_out.items() if reason == "frequency" and name in columns]
     if counts:
         cases = replace(cases, counts=np.nan_to_num(counts[0].spread(counts[0].quantities.numbers("."), 0)))
     return cases.taken(np.flatnonzero(labels != MISSING)) if (labels != MISSING).any() else None
+
+
+def read_outcomes(
+    frame: pd.DataFrame, reader: PatientReader, settings: Settings, tested: Collection[str]
+) -> Cases | None:
+    """As `read_cases`, for a number or a time."""
+    columns = columns_of(frame)
+    if reader.recipe.long:
+        return None
+    choices = Choices(replace(settings, weights=None), columns)
+    columns = {name: column.replaced(reader.recipe.replacements.get(name)) for name, column in columns.items()}
+    targets = take_targets(columns, choices, np.arange(len(frame)), Ledger())
+    cases = replace(targets, columns=read_patients(frame, reader, tested).columns)
+    return cases.taken(np.flatnonzero(cases.labels != MISSING))
 
 
 def _check_columns(tested: Collection[str], found: Collection[str], strays: Collection[str]) -> None:

@@ -46,6 +46,19 @@ def probabilities(rules: Rules, patients: Patients) -> pd.DataFrame:
     return pd.DataFrame(np.concatenate(blocks), columns=list(rules.schema.classes), copy=False)
 
 
+def predictions(rules: Rules, patients: Patients) -> tuple[NDArray[Any], Floats]:
+    """Each patient's class as a position, with the probabilities; or the mean; or, for a time, a risk."""
+    blocks = _in_blocks(rules, patients, lambda answers: (answers.best, answers.probabilities))
+    best, probabilities = map(np.concatenate, zip(*blocks, strict=True))
+    if rules.schema.classes or not isinstance(rules, RuleSet):
+        return best.astype(np.int64), probabilities
+    if rules.tree.mean is not None:
+        return rules.tree.mean[best], probabilities
+    nodes, rows = np.unique(best, return_inverse=True)
+    horizon = curve_of(rules.tree, 0).last
+    return -np.array([curve_of(rules.tree, node).mean_up_to(horizon) for node in nodes])[rows], probabilities
+
+
 def diagnose_all(rules: Rules, patients: Patients, lang: str) -> pd.DataFrame:
     numbers, has_classes = pa.array(["...", *map(str, range(1, len(rules) + 1))]), bool(rules.schema.classes)
 

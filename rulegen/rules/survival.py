@@ -23,6 +23,10 @@ class Curve(NamedTuple):
         survival = np.append(1.0, self.survival)[np.searchsorted(self.times, times, side="right")]
         return np.where((times > self.last) & (survival > 0), np.nan, survival)
 
+    def mean_up_to(self, horizon: float) -> float:
+        """The area under the curve, which is taken to stay level past its end."""
+        return float(np.diff(self.times, prepend=0, append=horizon) @ np.append(1.0, self.survival))
+
     def median(self, survival: Floats) -> float | None:
         """When this curve or one of its limits falls to a half. None if it never does."""
         reached, passed = (self.times[survival < 0.5 + sign * _AT_A_HALF] for sign in (1, -1))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulegen.compiler import thread_pool
-from rulegen.induction.sample import canonical_order
+from rulegen.induction.draws import canonical_order
 from rulegen.schema import Cases
 
 FEWEST_CASES = 4000

@@ -54,7 +54,7 @@ def cross_validated(tree: Tree, problem: Problem, folds: Iterable[Floats]) -> Tr
     cps = np.array([row.cp for row in table])
     trials, total = np.append(10 * cps[0], np.sqrt(cps[1:] * cps[:-1])), cases.masses.sum()
     sums = np.zeros((len(table), 2))
-    counts = np.ones(len(cases)) if cases.counts is None else cases.counts
+    counts = cases.sizes
     for fold in folds:
         rest, held = recounted(cases, counts - fold), recounted(cases, fold)
         grown = _sized_tree(problem._replace(cases=rest), root * rest.masses.sum() / total)

@@ -1,0 +1,117 @@
+"""The commands that measure rules."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import rulegen
+from rulegen.cli.console import Console
+from rulegen.cli.program import PATH, force_option, program, table_option, version_option
+from rulegen.cli.usage import common_options, file_options, option, setting_options, source_options
+from rulegen.errors import RulegenError
+from rulegen.language import Message
+from rulegen.settings import TUNABLE, Settings
+
+_TUNABLE = click.Choice([name.replace("_", "-") for name in TUNABLE])
+
+
+def _numbers(text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(part) for part in text.replace(",", " ").split()]
+    except ValueError:
+        raise RulegenError("--values takes numbers with a decimal point, as in 0.001,0.01,0.1") from None
+
+
+def _study_options(command: Any) -> Any:
+    for decorate in (
+        setting_options(Settings, without="folds"),
+        source_options,
+        table_option,
+        option(
+            "--choose",
+            type=click.Choice(["best", "1se"]),
+            says=Message("The best value, or the smallest tree within one standard error of it. Default: best."),
+        ),
+        option(
+            "--values",
+            metavar="X,Y,...",
+            callback=lambda _, __, text: _numbers(text),
+            says=Message("The values to try."),
+        ),
+        option("--repeats", type=int, says=Message("Of the cross-validation. Default: 3, or 1 above 20,000 cases.")),
+        option("--folds", type=int, says=Message("Of the cross-validation. Default: 10.")),
+    ):
+        command = decorate(command)
+    return command
+
+
+@program.command(
+    says=Message("Measure how well rules predict patients that they were not learned from."),
+    examples=("evaluate", "evaluate --compare cart,simplify", "evaluate --holdout 0.3", "evaluate --test uji.csv"),
+)
+@option(
+    "--holdout", type=float, metavar="SHARE", says=Message("Test on this share, such as 0.3, and learn from the rest.")
+)
+@option("--test", type=PATH, metavar="FILE", says=Message("Test on the records in this file."))
+@file_options
+@option(
+    "--compare", multiple=True, metavar="NAME", says=Message("Other algorithms, or simplify, to try on the same folds.")
+)
+@option("--prevalence", type=float, says=Message("Of the positive class in the population, for the predictive values."))
+@option("--tune", type=_TUNABLE, says=Message("Tune this setting inside each fold."))
+@_study_options
+@common_options
+def evaluate(
+    console: Console,
+    test: Path | None,
+    sheet: str | None,
+    header_row: int | None,
+    db: str,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    from rulegen.cli import study_views, views
+    from rulegen.files import read_file
+
+    held = read_file(test, sheet=sheet, header_row=header_row) if test else None
+    found = rulegen.Database(db).evaluate(test=held, **options)
+    console.show(views.as_json(found) if as_json else study_views.evaluation_text(found, console.lang))
+
+
+@program.command(
+    says=Message("Choose the size of the tree by cross-validation."),
+    examples=("tune", "tune max-depth --values 2,3,4,6", "tune cp --algorithm cart --choose 1se --build"),
+)
+@click.argument("setting", type=_TUNABLE, required=False)
+@option("--build", is_flag=True, says=Message("Then build with the chosen value."))
+@force_option
+@_study_options
+@common_options
+def tune(
+    console: Console, setting: str | None, build: bool, force: bool, db: str, as_json: bool, **options: Any
+) -> None:
+    from rulegen.cli import study_views, views
+    from rulegen.evaluation import settings_in
+
+    database = rulegen.Database(db)
+    tuning = database.tune(setting, **options)
+    options[tuning.setting] = tuning.chosen
+    rules = database.build(force=force, **settings_in(options)) if build else None
+    if as_json:
+        console.show(views.as_json(vars(tuning) | {"built": rules and views.build_summary(rules)}))
+        return
+    built = views.build_text(rules, console.lang, database.active_version() == rules.version) if rules else ""
+    console.show(study_views.tuning_text(tuning, console.lang) + built)
+
+
+@program.command(says=Message("Show how much each attribute contributes to the tree."), examples=("importance",))
+@version_option
+@common_options
+def importance(console: Console, version: int | None, db: str, as_json: bool) -> None:
+    from rulegen.cli import study_views, views
+
+    figures = rulegen.Database(db).rules(version).importance
+    console.show(
+        views.as_json({"importance": figures}) if as_json else study_views.importance_text(figures, console.lang)
+    )

@@ -1,0 +1,37 @@
+"""The class that sensitivity is about."""
+
+import math
+
+import numpy as np
+
+from rulegen.errors import RulegenError, suggestion
+from rulegen.records.judging.vocabulary import tick_sides, word_of
+from rulegen.records.names import has_word, words
+from rulegen.records.readers import NominalReader
+from rulegen.schema import Attribute, Cases
+
+_WELL = words(
+    "tidak tdk bukan non no not negatif negative neg nonreaktif normal sehat healthy jinak benign kontrol control "
+    "absent hidup alive live"
+)
+_ILL = words(
+    "positif positive pos reaktif reactive sakit sick ganas malignant abnormal present meninggal die died dead"
+)
+
+
+def positive_class(cases: Cases, named: str | None) -> str | None:
+    """Of two classes, the disease if their names tell, and else the rarer."""
+    classes = cases.schema.classes
+    if named is not None:
+        if math.isnan(place := NominalReader(Attribute("", classes), {}).read(named).value):
+            raise RulegenError("There is no diagnosis '{name}'. {hint}", name=named, hint=suggestion(named, classes))
+        return classes[int(place)]
+    if len(classes) != 2:
+        return None
+    sizes = np.bincount(cases.labels, cases.sizes, 2)
+    return classes[max((1, 0), key=lambda label: (_illness(classes[label]), -sizes[label]))]
+
+
+def _illness(name: str) -> int:
+    side = tick_sides().get(word_of(name))
+    return -1 if side is False or has_word(name, _WELL) else int(bool(side) or has_word(name, _ILL))
