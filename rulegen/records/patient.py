@@ -63,7 +63,8 @@ class PatientReader:
                 raise RulegenError("{name} is given twice. Give it once.", name=name)
             cells[name] = cell
         # A blank can mean no, as in a tick column. None never does.
-        cells = {name: self._replaced(name, cell) for name, cell in cells.items() if cell is not None}
+        cells = {name: cell for name, cell in cells.items() if cell is not None}
+        cells |= {name: self._replaced(name, cells[name]) for name in self.recipe.replacements if name in cells}
         return cells, self._derive(cells)
 
     def _derive(self, cells: dict[str, object]) -> list[Message]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def diagnose(
     rules: Rules, patient: Sequence[float], remarks: Iterable[Message], lang: str, asked: Any = None
 ) -> Diagnosis:
     """The matcher notes in `asked` what it wanted of each attribute."""
-    network, key, schema = _viewed(rules.network), _viewed(rules.key), rules.schema
+    (network, key), schema = _views(rules), rules.schema
     nodes, weights = np.empty(rules.room, np.int64).data, np.empty(rules.room).data
     asked, probabilities = [0] * len(patient) if asked is None else asked, [0.0] * len(schema.classes)
     count, weakness = network.match(list(patient), nodes, weights, asked)
@@ -57,6 +58,11 @@ def diagnose(
         chain=[key.numbers[node] for weight, node in fired if not weight and _is_a_step(rules, node)],
         too_little_known=bool(weakness & TOO_LITTLE_KNOWN),
     )
+
+
+@lru_cache(maxsize=4)  # They cannot be pickled, so the rules do not keep them.
+def _views(rules: Rules) -> tuple[Any, Any]:
+    return _viewed(rules.network), _viewed(rules.key)
 
 
 def _viewed(arrays: Any) -> Any:
