@@ -23,7 +23,7 @@ CRITERIA: dict[str, dict[str, tuple[str, ...]]] = {
 """By task and algorithm. The first of each is the default."""
 
 _METHODS = [(task, name, each) for task in CRITERIA for name, criteria in CRITERIA[task].items() for each in criteria]
-_ONLY_FOR = {
+ONLY_FOR = {
     "event": ("task", "survival"),
     "costs": ("task", "classification"),
     "class_weights": ("task", "classification"),
@@ -192,7 +192,7 @@ def _completed(given: dict[str, Any]) -> dict[str, Any]:
                 f"{task}, {name}: {'/'.join(CRITERIA[task][name])}" for task in CRITERIA for name in CRITERIA[task]
             ],
         )
-    for name, (aspect, *fitting) in _ONLY_FOR.items():
+    for name, (aspect, *fitting) in ONLY_FOR.items():
         if _is_set(name, given) and method[aspect] not in fitting:
             raise RulegenError("{name} needs {aspect} to be: {choices}.", name=name, aspect=aspect, choices=fitting)
     is_survival = method["task"] == "survival"

@@ -81,7 +81,7 @@ def test_one_diagnosis_through_a_reader_needs_no_heavy_library(db, place):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "sqlalchemy" in imported
     assert not imported & {"pandas", "numba", "pyarrow", "alembic"}
-    assert "Diagnosis:" in done.stdout
+    assert "the rules lean to: ISPA" in done.stdout
 
 
 @on("mariadb")

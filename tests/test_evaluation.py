@@ -84,14 +84,40 @@ def test_oversampling_shuffled_labels_stays_at_chance():
     assert found.cases == np.sum(found.confusion.matrix) == 600
 
 
-@pytest.mark.parametrize("key", ["No_RM", "Nama Pasien", "patient_id", "NIK"])
+@pytest.mark.parametrize(
+    "key", ["No_RM", "Nama Pasien", "patient_id", "NIK", "NRM", "No Register", "ID Anak", "Nama Balita"]
+)
 def test_a_patients_visits_stay_in_one_fold(key):
     visits = pd.concat([noise(300, 1).assign(**{key: [f"99{i:014}" for i in range(300)]})] * 3)
     settings = {"algorithm": "id3", **QUICK}
     found = rulegen.evaluate(visits, **settings)
     assert (found.patient_key, found.scores["accuracy"]) == (key, pytest.approx(0.5, abs=0.08))
+    assert rulegen.evaluate(visits, exclude=key, **settings).scores == found.scores
     assert rulegen.evaluate(visits, patient="no", **settings).scores["accuracy"] > 0.85
     assert rulegen.evaluate(visits.sample(frac=1, random_state=0), **settings).scores == pytest.approx(found.scores)
+
+
+def test_a_patient_is_known_however_the_key_was_typed():
+    people = noise(200, 6)
+    forms = ("{:06}", "{}", "00-{:04}", "{}.0")
+    numbered = pd.concat(people.assign(No_RM=[form.format(i) for i in range(1, 201)]) for form in forms)
+    named = pd.concat(people.assign(Nama=[f"{title}Pasien {i}" for i in range(200)]) for title in ("", "Ny. ", "", ""))
+    named["No_RM"] = [*range(5000, 5200), *[None] * 600]
+    for visits in numbered, named:
+        assert prepare(visits, Settings.of({})).patients.tolist() == [*range(200)] * 4
+
+
+def test_a_test_file_is_of_other_patients_on_the_same_scale(caplog):
+    visits = noise(200, 7).assign(No_RM=[f"RM{i}" for i in range(200)])
+    later = visits[100:].assign(Hb=visits["Hb"] + 0.001, Nadi="abc")
+    assert rulegen.evaluate(visits[:150], test=later).cases == 50
+    assert "Nadi is blank or unreadable in 100%" in caplog.text
+    with pytest.raises(RulegenError, match="100 of the test records are of patients in the training"):
+        rulegen.evaluate(visits, test=later)
+    with pytest.raises(RulegenError, match="are training cases too"):
+        rulegen.evaluate(pd.concat([visits] * 3), test=pd.concat([visits] * 3), patient="no")
+    with pytest.raises(RulegenError, match="another scale"):
+        rulegen.evaluate(visits[:150], "Berat", task="regression", test=visits[150:].assign(Berat=7200))
 
 
 def test_a_derived_kasus_knows_its_patients_by_a_serial():
@@ -125,7 +151,7 @@ def test_concordance_is_that_of_the_true_risk_groups():
 
 
 def test_algorithms_are_compared_on_the_same_folds_whatever_the_order_of_rows(records):
-    found = rulegen.evaluate(records, compare="cart,simplify", **QUICK)
+    found = rulegen.evaluate(records, compare="cart,simplify", pruning_confidence=0.1, **QUICK)
     alone = rulegen.evaluate(records[::-1], algorithm="cart", **QUICK)
     assert [each.method for each in found.others] == ["cart", "simplify"]
     assert found.others[0].by_fold == alone.by_fold
@@ -139,6 +165,8 @@ def test_algorithms_are_compared_on_the_same_folds_whatever_the_order_of_rows(re
         (("DBD", "Bukan DBD"), "DBD"),
         (("CKD", "Normal"), "CKD"),
         (("A", "B"), "B"),
+        (("Tidak Normal", "Normal"), "Tidak Normal"),
+        (("Gizi Buruk", "Gizi Baik"), "Gizi Buruk"),
     ],
 )
 def test_the_disease_is_the_positive_class_though_it_is_the_commoner(classes, positive):

@@ -31,6 +31,31 @@ def test_ways_to_type_one_rule_and_a_default(text):
     assert wording(text) == wording("IF Demam = Ya AND Suhu > 38 THEN DBD\nELSE Flu")
 
 
+@pytest.mark.parametrize(
+    "premise",
+    [
+        "Temp is not above 38",
+        "NOT Suhu > 38",
+        "tidak Demam = Ya",
+        "tidak (Demam dan Batuk)",
+        "Suhu lebih dari 38 dan kurang dari 40",
+        "Umur antara 30 dan 50",
+        "Demam, Batuk, dan Pilek",
+        "Demam & Batuk",
+        "Demam tidak ada",
+    ],
+)
+def test_a_phrase_does_not_become_a_name(premise):
+    with pytest.raises(RulegenError, match=r"Line 1: .* does not read as one name"):
+        read_rules(f"Jika {premise} maka A")
+
+
+def test_words_in_a_comparison_and_in_a_diagnosis():
+    text = "Jika Suhu tidak lebih dari 38 maka Anemia not otherwise specified\nSelain itu Diagnosis: DBD"
+    assert [conclusion for _, conclusion in wording(text)] == ["Anemia not otherwise specified", "DBD"]
+    assert wording(text)[0][0] == "Suhu <= 38"
+
+
 def test_two_rules_on_a_line_and_a_denial():
     typed = "Jika Demam dan tidak Batuk maka DBD. Jika Demam = Y maka Flu else if NOT Demam then Sehat"
     assert wording(typed) == [

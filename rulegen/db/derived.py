@@ -16,7 +16,9 @@ from rulegen.db.ownership import CASES, DERIVED, Table, find_table, mark_of, new
 from rulegen.db.reading import digest_of, read_frame
 from rulegen.db.writing import nominal_headers, write_table
 from rulegen.records.cases import Preparation
+from rulegen.records.columns import Column
 from rulegen.records.names import distinct_names
+from rulegen.records.recipe import Recipe
 
 SERIAL, PATIENT = "No_Kasus", "No_Pasien"
 
@@ -55,6 +57,14 @@ def follow_records(connection: sa.Connection) -> None:
     cases = find_table(connection, CASES)
     if cases and (mark := mark_of(connection, cases, DERIVED)):
         file_note(connection, mark, replace(note_of(connection, Table(cases)), follows_records=True))
+
+
+def without_serials(cases: pd.DataFrame, note: Note) -> tuple[pd.DataFrame, Column | None]:
+    """The rest of a derived Kasus, and its patients if it numbers them."""
+    second, recipe = str(cases.columns[1]), Recipe.of(note.recipe or {})
+    if second.startswith(PATIENT) and second not in (note.target, *recipe.scales, *recipe.synonyms, *recipe.verbatim):
+        return cases.iloc[:, 2:], Column(second, cases[second])
+    return cases.iloc[:, 1:], None
 
 
 def _frame(prepared: Preparation) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from rulegen.db.connection import backend_of
-from rulegen.db.derived import is_derived
+from rulegen.db.derived import is_derived, without_serials
 from rulegen.db.notes import Note, note_of
 from rulegen.db.ownership import CASES, DERIVED, RECORDS, Table, find_table, mark_of, require_table
 from rulegen.db.reading import headers_of, key_columns, read_frame, read_query
@@ -33,13 +33,13 @@ class Rows:
     is_derived: bool = False  # by rulegen, and unchanged since
 
     def prepared(self, settings: Settings) -> Preparation:
-        frame = self.frame.iloc[:, 1:] if self.is_derived else self.frame  # without the serial
+        frame, patients = without_serials(self.frame, self.note) if self.is_derived else (self.frame, None)
         if binary := [str(name) for name, column in frame.items() if holds_binary(column)]:
             notices.warning(Message("Binary data is no finding, so it is read as empty: {names}.", names=binary))
             frame = frame.assign(**dict.fromkeys(binary, float("nan")))
         if self.note.recipe is None or self.note.target is None:
             return prepare(frame, settings, self.keys)
-        return reprepare(frame, settings, Recipe.of(self.note.recipe), self.note.target, self.keys)
+        return reprepare(frame, settings, Recipe.of(self.note.recipe), self.note.target, self.keys, patients)
 
 
 def query_rows(connection: sa.Connection, query: str) -> Rows:

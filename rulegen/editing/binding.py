@@ -23,6 +23,10 @@ from rulegen.schema import Attribute, Schema
 
 _ORDERINGS = ("<", "<=", ">", ">=")
 _RANGE = re.compile(r"[\d.,]+ ?(-|\N{EN DASH}|s/d|sampai|to) ?[\d.,]+( \w+)?")
+_NO_NAME = re.compile(
+    r"(^|\s)(tidak|tdk|bukan|not|dari|than|antara|between|di ?atas|di ?bawah)(\s|$)|[,&|;]|^[\d.]+$|\([^)]*$|^[^(]*\)",
+    re.IGNORECASE,
+)
 _BEYOND = 200  # times the largest threshold, which is as a slip of the unit is
 
 
@@ -88,6 +92,12 @@ class Binder:
             raise mistake(clause.line, Message("Test a diagnosis with =, as in: {name} = DBD", name=clause.name))
         if clause.name not in self._concluded:
             self._refuse_slip(clause.name, [a.name for a in self._schema.attributes], clause.line)
+        if _NO_NAME.search(clause.name) and not (self._was_exported or isinstance(clause.name, Quoted)):
+            problem = Message(
+                "'{name}' does not read as one name. Use =, !=, <, > and AND, or put the name in quotation marks.",
+                name=clause.name,
+            )
+            raise mistake(clause.line, problem)
         name = str(clause.name)
         self._values[name] = None if name in self._ordered else []
         if name in self._ordered:

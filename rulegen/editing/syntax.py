@@ -18,8 +18,8 @@ _HEADING = re.compile(
 )
 _FIGURES = re.compile(r"(\d|no|tanpa) (cases?|kasus)\b")
 _IN_WORDS = {
-    ">=": "(?:lebih (?:besar )?dari atau sama dengan|minimal|(?:is )?at least)",
-    "<=": "(?:kurang dari atau sama dengan|maksimal|(?:is )?at most)",
+    ">=": "(?:lebih (?:besar )?dari (?:atau )?sama dengan|tidak kurang dari|minimal|(?:is )?at least)",
+    "<=": "(?:kurang dari (?:atau )?sama dengan|tidak lebih dari|maksimal|(?:is )?at most)",
     ">": "(?:lebih (?:besar )?dari|di ?atas|(?:is )?(?:(?:more|greater) than|above|over))",
     "<": "(?:(?:kurang|lebih kecil) dari|di ?bawah|(?:is )?(?:less than|below|under))",
 }
@@ -135,7 +135,11 @@ class _Line:
         """A conclusion, and any rule that follows it on the line."""
         if self._is_loose and role == "else" and re.match(rf"({_IF})\s", text, re.IGNORECASE):
             conclusion, self.text = [], text
-        elif self._is_loose and (more := re.search(rf"[,;.]?\s+(?=({_ELSE}|{_IF})\b)", text, re.IGNORECASE)):
+        elif self._is_loose and (
+            more := re.search(
+                rf"([,;.]|(?! otherwise))\s+(?=({_ELSE})\b|({_IF})\b.*\b(then|maka)\b)", text, re.IGNORECASE
+            )
+        ):
             conclusion, self.text = [(role, text[: more.start()])], text[more.end() :]
         else:
             return [(role, text)]
@@ -164,6 +168,12 @@ class _Line:
         return [Clause(self.number, self._text(terms[0]), ops[0], tuple(map(self._text, values)))]
 
     def conclusion(self, text: str) -> Clause:
+        if self._is_loose and re.search(r"\s(then|maka)\s", text, re.IGNORECASE):
+            raise mistake(self.number, Message("Write a conclusion as in: THEN DBD, or THEN Dehidrasi = Ya"))
+        if self._is_loose:
+            text = re.sub(
+                r"^(\w*diagnos\w+|penyakit\w*|disease)(\s*:|\s+(adalah|is)\s)", r"\1=", text, flags=re.IGNORECASE
+            )
         name, equals, value = text.partition("=")
         if not name.strip() or (equals and (not value.strip() or "=" in value or name[-1] in "<>!")):
             raise mistake(self.number, Message("Write a conclusion as in: THEN DBD, or THEN Dehidrasi = Ya"))

@@ -8,15 +8,13 @@ import pandas as pd
 
 from rulegen.errors import RulegenError
 from rulegen.evaluation.assessment import Evaluation, outcome_of, outcomes_of, summary
-from rulegen.evaluation.folds import Cohort, cross_validation, hold_out, refuse_overlap
+from rulegen.evaluation.folds import Cohort, cross_validation, hold_out
+from rulegen.evaluation.outside import outside_cases
 from rulegen.evaluation.positive import positive_class
 from rulegen.evaluation.tuning import Grid, Tuning, tuned
 from rulegen.records.cases import Preparation, prepare
-from rulegen.records.patient import PatientReader
-from rulegen.records.patients import read_cases, read_outcomes
 from rulegen.rubric import Rubric
-from rulegen.schema import Cases
-from rulegen.settings import Settings
+from rulegen.settings import ONLY_FOR, Settings
 
 _MANY_CASES = 20_000  # Beyond them, another repeat hardly changes a figure.
 _NUMBERS = {
@@ -63,7 +61,7 @@ def evaluated(prepared: Preparation, options: dict[str, Any]) -> Evaluation:
     folds, repeats, held, splits = 1, 1, None, []
     if options.get("test") is not None:
         _refuse(options, ["folds", "repeats", "holdout"], design := "test")
-        schema = (held := _test_cases(options["test"], prepared, settings)).schema
+        schema = (held := outside_cases(options["test"], prepared, settings)).schema
     elif share := _number(options, "holdout"):
         _refuse(options, ["folds", "repeats"], design := "holdout")
         splits = [hold_out(cohort, share, settings.seed)]
@@ -90,7 +88,10 @@ def _listed(names: str | Iterable[str]) -> list[str]:
 
 
 def _method(name: str) -> dict[str, Any]:
-    return {"criterion": None, "simplify": name == "simplify", "algorithm": None if name == "simplify" else name}
+    """Without the settings that only the main method has."""
+    foreign = [key for key, (aspect, *fitting) in ONLY_FOR.items() if aspect != "task" and name not in fitting]
+    unset = dict.fromkeys([*foreign, "criterion"])
+    return unset | {"simplify": name == "simplify", "algorithm": None if name == "simplify" else name}
 
 
 def _number(options: dict[str, Any], name: str) -> Any:
@@ -98,24 +99,10 @@ def _number(options: dict[str, Any], name: str) -> Any:
 
 
 def _folds(cohort: Cohort, options: dict[str, Any]) -> tuple[int, int]:
-    patients = cohort.cases.sizes.sum() if cohort.patients is None else cohort.patients.max() + 1
-    folds = _number(options, "folds") or int(max(min(10, patients), 2))
+    folds = _number(options, "folds") or max(min(10, cohort.size), 2)
     return folds, _number(options, "repeats") or (3 if len(cohort.cases) <= _MANY_CASES else 1)
 
 
 def _refuse(options: dict[str, Any], names: list[str], use: str) -> None:
     if strays := [name for name in names if options.get(name) is not None and not isinstance(options[name], tuple)]:
         raise RulegenError("{name} has no effect with {use}. Leave it out.", name=strays[0], use=use)
-
-
-def _test_cases(frame: pd.DataFrame, prepared: Preparation, settings: Settings) -> Cases:
-    schema = prepared.cases.schema
-    reader = PatientReader(schema, prepared.recipe)
-    names = [attribute.name for attribute in schema.attributes]
-    cases = (
-        read_cases(frame, reader, schema, names) if schema.classes else read_outcomes(frame, reader, settings, names)
-    )
-    if cases is None:
-        raise RulegenError("The test records need a row for each case, with its {name}.", name=schema.target)
-    refuse_overlap(prepared.cases, cases)
-    return cases

@@ -50,7 +50,7 @@ class Outcome:
 
 def outcome_of(training: Cohort, held: Cases, settings: Settings, grid: Grid | None) -> Outcome:
     if grid:
-        chosen = tuned(training, grid, _INNER_FOLDS, 1).chosen
+        chosen = tuned(training, grid, max(min(_INNER_FOLDS, training.size), 2), 1).chosen
         settings = next(each for each in grid.candidates if getattr(each, grid.setting) == chosen)
     rules = learned(training.cases, Recipe(), settings)
     return Outcome(len(rules), _shares(rules), Predicted.by(rules, held))
@@ -80,7 +80,7 @@ def summary(
     figures = scores.main_scores(schema.task, pooled)
     if not schema.classes:
         return common | {"scores": figures}
-    areas = {name: _auc(outcomes, pooled, label) for label, name in enumerate(schema.classes)}
+    areas = {name: _auc(outcomes, label) for label, name in enumerate(schema.classes)}
     area = areas[positive] if positive else mean_and_error(list(areas.values()))[0]
     known = {positive: prevalence} if positive and prevalence is not None else None
     return common | {
@@ -92,10 +92,9 @@ def summary(
     }
 
 
-def _auc(outcomes: list[Outcome], pooled: Predicted, label: int) -> float | None:
-    """Within folds where it can be, since pooling sets one tree's probabilities against another's."""
-    within = mean_and_error([scores.auc(outcome.found, label) for outcome in outcomes])[0]
-    return scores.auc(pooled, label) if within is None else within
+def _auc(outcomes: list[Outcome], label: int) -> float | None:
+    """Within folds, since pooling sets one tree's probabilities against another's."""
+    return mean_and_error([scores.auc(outcome.found, label) for outcome in outcomes])[0]
 
 
 def _shares(rules: RuleBase) -> dict[str, float]:

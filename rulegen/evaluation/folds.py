@@ -18,6 +18,11 @@ class Cohort:
     cases: Cases
     patients: Integers | None = None  # each case's serial, if some patients have several
 
+    @property
+    def size(self) -> int:
+        """In patients."""
+        return int(self.cases.sizes.sum()) if self.patients is None else len(np.unique(self.patients))
+
     def part(self, counts: Floats) -> "Cohort":
         """With so many of the patients that each case stands for."""
         rows = np.flatnonzero(counts > 1e-9)
@@ -82,17 +87,3 @@ def _lined_up(cohort: Cohort, random: np.random.Generator) -> tuple[Integers, In
         order = np.argsort(contents)
     order = random.permutation(order)
     return rows, np.argsort(order[np.argsort(kinds[order], kind="stable")])[patients]
-
-
-def refuse_overlap(training: Cases, held: Cases) -> None:
-    """Test cases may equal training cases as often as those equal each other, and not much more."""
-    known, repeats = np.unique(digests(training), return_inverse=True)
-    sizes = np.bincount(repeats, training.sizes)
-    chance, shared = (sizes[sizes > 1].sum() + 1) / (sizes.sum() + 2), int(np.isin(digests(held), known).sum())
-    if shared > len(held) * (chance + 0.1) + 3 * np.sqrt(len(held) * chance * (1 - chance)):
-        raise RulegenError(
-            "{shared} of the {count} test cases are training cases too, so the score would be too good. "
-            "Test on other patients, or leave out --test.",
-            shared=shared,
-            count=len(held),
-        )

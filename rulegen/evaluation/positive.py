@@ -10,9 +10,10 @@ from rulegen.records.names import has_word, words
 from rulegen.records.readers import NominalReader
 from rulegen.schema import Attribute, Cases
 
+_DENIALS = words("tidak tdk bukan non no not belum")
 _WELL = words(
-    "tidak tdk bukan non no not negatif negative neg nonreaktif normal sehat healthy jinak benign kontrol control "
-    "absent hidup alive live"
+    "negatif negative neg nonreaktif normal sehat healthy baik good sembuh cured jinak benign kontrol control absent "
+    "hidup alive live"
 )
 _ILL = words(
     "positif positive pos reaktif reactive sakit sick ganas malignant abnormal present meninggal die died dead"
@@ -34,4 +35,7 @@ def positive_class(cases: Cases, named: str | None) -> str | None:
 
 def _illness(name: str) -> int:
     side = tick_sides().get(word_of(name))
-    return -1 if side is False or has_word(name, _WELL) else int(bool(side) or has_word(name, _ILL))
+    if side is not None:
+        return 2 if side else -2
+    degree = -2 if has_word(name, _WELL) else 1 + has_word(name, _ILL)
+    return -degree if has_word(name, _DENIALS) else degree

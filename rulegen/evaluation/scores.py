@@ -58,7 +58,11 @@ def main_scores(task: str, found: Predicted) -> dict[str, float | None]:
         return {"concordance": concordance(found)}
     errors = found.outcomes - found.conclusions
     squared, spread = found.mean(errors**2), found.mean((found.outcomes - found.mean(found.outcomes)) ** 2)
-    return {"rmse": squared**0.5, "mae": found.mean(np.abs(errors)), "r2": 1 - squared / spread if spread else None}
+    return {
+        "rmse": squared**0.5,
+        "mae": found.mean(np.abs(errors)),
+        "r2": 1 - squared / spread if np.ptp(found.outcomes) else None,
+    }
 
 
 def probability_scores(found: Predicted) -> dict[str, float]:

@@ -66,7 +66,11 @@ class Grid:
             raise RulegenError("A simplified list chooses its own length, so there is nothing to tune.")
         default = _SURVIVAL_CPS if (setting, usual.task) == ("cp", "survival") else _VALUES[setting]
         tried = {
-            RUBRICS[setting].checked(setting, value) for value in ([] if values is None else list(values)) or default
+            RUBRICS[setting].checked(setting, value)
+            for value in (
+                [] if values is None else np.ravel(list(values) if isinstance(values, Iterable) else values).tolist()
+            )
+            or default
         }
         ordered = sorted(tried, reverse=setting in ("cp", "min_cases"))
         return cls(setting, [Settings.of(given | {setting: value}) for value in ordered], choose)

@@ -20,7 +20,7 @@ from rulegen.records.decisions import Decision, Ledger
 from rulegen.records.judging.compounds import Compounds
 from rulegen.records.judging.findings import read_findings
 from rulegen.records.judging.identifiers import text_reason
-from rulegen.records.judging.keys import note_repeated_keys, patient_key, patient_serials
+from rulegen.records.judging.keys import identities, note_repeated_keys, patient_key, patient_serials
 from rulegen.records.judging.leaks import Leaks
 from rulegen.records.judging.targets import take_targets
 from rulegen.records.judging.widening import widened
@@ -38,7 +38,11 @@ class Preparation:
     decisions: tuple[Decision, ...]  # in the order of the columns
     rows: int
     rows_without_case: int
-    patient_key: Column | None
+    identities: list[Column]  # the columns that may tell one patient's visits
+
+    @cached_property
+    def patient_key(self) -> Column | None:
+        return patient_key(self.identities)
 
     @cached_property
     def patients(self) -> NDArray[np.int64] | None:
@@ -47,9 +51,16 @@ class Preparation:
 
 
 def prepare(
-    records: pd.DataFrame, settings: Settings, keys: Collection[str] = (), gone: Collection[str] = ()
+    records: pd.DataFrame,
+    settings: Settings,
+    keys: Collection[str] = (),
+    gone: Collection[str] = (),
+    serials: Column | None = None,
 ) -> Preparation:
-    """`keys` are the columns that the database declares as keys. The settings may also name those that are `gone`."""
+    """`keys` are the columns that the database declares as keys. The settings may also name those that are `gone`.
+
+    `serials` tell each record's patient, where the identities are gone.
+    """
     progress.info(Message("Preparing the cases"))
     raw, ledger = columns_of(records), Ledger()
     if len(records) > MOST_CASES:
@@ -92,12 +103,18 @@ def prepare(
     schema = replace(targets.schema, attributes=tuple(finding.attribute for finding in findings.values()))
     cases = replace(targets, schema=schema, columns=tuple(finding.column for finding in findings.values()))
     decisions = ledger.in_order(compounds.places([*(raw if long else ()), *wide]))
-    key = columns[patient] if patient else None if settings.patient else patient_key(columns, ledger)
-    return Preparation(cases, recipe, decisions, len(records), without_case, key)
+    people = [columns[patient]] if patient else [] if settings.patient else identities(columns, ledger)
+    people = [serials.taken(diagnosed)] if serials and not settings.patient else people
+    return Preparation(cases, recipe, decisions, len(records), without_case, people)
 
 
 def reprepare(
-    cases: pd.DataFrame, settings: Settings, stored: Recipe, target: str, keys: Collection[str] = ()
+    cases: pd.DataFrame,
+    settings: Settings,
+    stored: Recipe,
+    target: str,
+    keys: Collection[str] = (),
+    serials: Column | None = None,
 ) -> Preparation:
     """Read the cases that `stored` made, so that a patient can still be given as the records were."""
     types = dict.fromkeys(stored.scales, "numeric") | dict.fromkeys(stored.synonyms, "nominal")
@@ -113,7 +130,7 @@ def reprepare(
         bands={name: bands for name, bands in settings.bands.items() if name not in banded},
         units={name: unit for name, unit in settings.units.items() if name not in scaled},
     )
-    fresh = prepare(cases, as_stored, keys, gone=[*types, *stored.columns])
+    fresh = prepare(cases, as_stored, keys, [*types, *stored.columns], serials)
     return replace(fresh, recipe=stored.followed_by(fresh.recipe))
 
 
