@@ -57,7 +57,8 @@ class Binder:
                 largest = max(abs(c.value) for r in rules for c in r.conditions if c.attribute == name)  # type: ignore[arg-type]
                 self._scales[name] = replace(self._scales[name], high=_BEYOND * max(largest, 1))
         attributes = tuple(Attribute(name, values and tuple(values)) for name, values in self._values.items())  # type: ignore[arg-type]
-        left_out = {name: reason for name, reason in self._recipe.left_out.items() if name not in Names(self._new)}
+        added = Names(self._new)
+        left_out = {name: reason for name, reason in self._recipe.left_out.items() if name not in added}
         recipe = replace(self._recipe, scales=self._scales, synonyms=synonyms, left_out=left_out)
         return rules, replace(self._schema, attributes=attributes, classes=tuple(self._classes)), recipe
 

@@ -9,7 +9,7 @@ from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.records.judging.vocabulary import tick_sides, word_of
 from rulegen.records.names import Names, name_key
-from rulegen.rules.listing import Listed
+from rulegen.rules.listing import Listed, dependencies
 
 _YES, _NO = "Ya", "Tidak"
 _DENIED = re.compile(r"(?:tidak ada|tidak|tdk|tanpa|bukan|not|no|without)\s+(\S.*)", re.IGNORECASE)
@@ -93,12 +93,8 @@ def _spelt_out(clause: Clause, findings: Names) -> Clause:
 
 
 def refuse_cycles(rules: list[Listed], written: list[Written]) -> None:
-    rests_on: dict[str, list[str]] = {}
-    for rule in rules:
-        if rule.concludes:
-            rests_on.setdefault(rule.concludes, []).extend(condition.attribute for condition in rule.conditions)
     try:
-        TopologicalSorter(rests_on).prepare()
+        TopologicalSorter(dependencies(rules)).prepare()
     except CycleError as error:
         cycle = error.args[1]
         line = next(each.line for rule, each in zip(rules, written, strict=True) if rule.concludes == cycle[0])

@@ -65,10 +65,11 @@ def _of_new_patients(frame: pd.DataFrame, prepared: Preparation) -> pd.DataFrame
 
 def _refuse_overlap(training: Cases, held: Cases) -> None:
     """Test cases may equal training cases as often as those equal each other, and not much more."""
-    known, repeats = np.unique(digests(training), return_inverse=True)
+    learned, tested = digests(training), digests(held)
+    known, repeats = np.unique(learned, return_inverse=True)
     sizes = np.bincount(repeats, training.sizes)
-    chance, shared = (sizes[sizes > 1].sum() + 1) / (sizes.sum() + 2), int(np.isin(digests(held), known).sum())
-    is_copy = np.array_equal(np.sort(digests(held)), np.sort(digests(training)))
+    chance, shared = (sizes[sizes > 1].sum() + 1) / (sizes.sum() + 2), int(np.isin(tested, known).sum())
+    is_copy = np.array_equal(np.sort(tested), np.sort(learned))
     if is_copy or shared > len(held) * (chance + 0.1) + 3 * np.sqrt(len(held) * chance * (1 - chance)):
         raise RulegenError(
             "{shared} of the {count} test cases are training cases too, so the score would be too good. "

@@ -1,5 +1,6 @@
 """An ordered list of rules as plain data: what `simplify` learns, and what an expert writes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rulegen.rules.rule import Condition
@@ -30,3 +31,12 @@ class Listing:
     tree: Tree | None = None  # from which it was edited
     leaves: tuple[int, ...] = ()  # for each leaf of that tree the rule with its premise, from 0; else NOWHERE
     otherwise: dict[str, str] = field(default_factory=dict)  # a concluded attribute's value where no rule applies
+
+
+def dependencies(rules: Iterable[Listed]) -> dict[str, list[str]]:
+    """Each attribute that rules conclude, with those that it rests on."""
+    rests_on: dict[str, list[str]] = {}
+    for rule in rules:
+        if rule.concludes:
+            rests_on.setdefault(rule.concludes, []).extend(condition.attribute for condition in rule.conditions)
+    return rests_on

@@ -24,7 +24,7 @@ def reach(tree: Tree, cases: Cases, last_resort: Integers | None) -> tuple[Float
 
 def at_rest(network: Network | ListNetwork, nodes: int, cases: Cases) -> tuple[Floats, Integers]:
     resting, homes = np.zeros((nodes, cases.schema.labels)), np.empty(len(cases), np.int64)
-    labels, counts = cases.labels.astype(np.int64), np.ones(len(cases)) if cases.counts is None else cases.counts.copy()
+    labels, counts = cases.labels.astype(np.int64), cases.sizes.copy()
     for rows, block in blocks_of(cases):
         _reach(network, block, labels[rows], counts[rows], *scratch_for(nodes, cases), resting, homes[rows])
     return resting, homes

@@ -9,7 +9,7 @@ import numpy as np
 
 from rulegen.rules.confidence import cheapest
 from rulegen.rules.list_matcher import ListNetwork
-from rulegen.rules.listing import Listed, Listing
+from rulegen.rules.listing import Listed, Listing, dependencies
 from rulegen.rules.matcher import Key
 from rulegen.rules.network import network_of
 from rulegen.rules.rule import Condition, Rule, check_number
@@ -54,10 +54,7 @@ class RuleList:
     @cached_property
     def stages(self) -> list[str]:
         """The attributes that rules conclude, each after those that it rests on."""
-        rests_on: dict[str, list[str]] = {}
-        for listed in self.listing.rules:
-            if listed.concludes:
-                rests_on.setdefault(listed.concludes, []).extend(c.attribute for c in listed.conditions)
+        rests_on = dependencies(self.listing.rules)
         return [name for name in TopologicalSorter(rests_on).static_order() if name in rests_on]
 
     @cached_property

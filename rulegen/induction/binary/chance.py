@@ -46,7 +46,7 @@ def _as_patients(problem: Problem) -> Problem:
     """A share of the patients will do, since chance hardly grows with their number. A large minimum shrinks too."""
     cases, least = problem.cases, problem.settings.min_cases or 1
     patients = one_by_one(cases, _ENOUGH_PATIENTS)
-    share = len(patients) / (len(cases) if cases.counts is None else cases.counts.sum())
+    share = len(patients) / cases.sizes.sum()
     least = min(least, max(least * share, _SMALL_BRANCH))
     return problem._replace(cases=patients, settings=replace(problem.settings, min_cases=least))
 

@@ -33,7 +33,7 @@ class Problem(NamedTuple):
         """Of each row, unless the criterion can read its size off its weight."""
         if self.cases.weights is None and not len(self.costs):
             return np.empty(0)
-        return np.ones(len(self.cases)) if self.cases.counts is None else self.cases.counts.copy()
+        return self.cases.sizes.copy()
 
 
 _Maker = Callable[[Problem, Table, int], Criterion]
