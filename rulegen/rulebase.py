@@ -26,6 +26,7 @@ from rulegen.tree import Tree
 if TYPE_CHECKING:
     import pandas as pd
 
+    from rulegen.export.templating import Folder
     from rulegen.rules.reasons import Reasons
     from rulegen.rules.review import Review
 
@@ -174,11 +175,13 @@ class RuleBase:
             tuple(rules), tuple(tree.class_cases[0].tolist()), False, tree.fills, tree, tuple(range(len(self)))
         )
 
-    def export(self, format: str = "text", lang: str = "en") -> str:
-        """The rules as "text" or "json"."""
+    def export(
+        self, format: str = "text", lang: str = "en", *, templates: "Folder" = None, table: str = "Kasus"
+    ) -> Any:
+        """The rules as text, or as bytes for "xlsx". `table` is the one that SQL reads its cases from."""
         from rulegen.export import export
 
-        return export(self._rules, self.origin, format, _language(lang))
+        return export(self._rules, self.recipe, self.origin, format, _language(lang), templates, table)
 
     @cached_property
     def reader(self) -> PatientReader:

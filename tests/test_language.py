@@ -1,6 +1,9 @@
 import ast
+from importlib.resources import files
 from pathlib import Path
 from string import Formatter
+
+import jinja2.ext
 
 import rulegen
 from rulegen.language import Message, translations
@@ -13,7 +16,11 @@ def templates_in_source():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call) and getattr(node.func, "id", None) in ("Message", "RulegenError")
     )
-    return [call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)]
+    in_python = [call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)]
+    pages = Path(str(files("rulegen.templates"))).rglob("*.jinja")
+    trees = (jinja2.Environment().parse(page.read_text(encoding="utf-8")) for page in pages)
+    in_pages = (found for tree in trees for _, _, found in jinja2.ext.extract_from_ast(tree, ["Message"], False))
+    return in_python + [found[0] for found in in_pages]
 
 
 def fields_of(template):

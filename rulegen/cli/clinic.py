@@ -7,7 +7,7 @@ import click
 
 import rulegen
 from rulegen.cli.console import Console
-from rulegen.cli.program import PATH, check_output, deliver, is_json, output_option, program, version_option
+from rulegen.cli.program import PATH, check_output, deliver, format_of, output_option, program, version_option
 from rulegen.cli.usage import Decorator, common_options, file_options, option, source_options
 from rulegen.errors import RulegenError
 from rulegen.language import Message
@@ -59,7 +59,7 @@ def diagnose(
     if (similar or save) and not findings:
         raise RulegenError("--similar and --save are for one patient.")
     check_output(output, db, file, source)
-    as_json = as_json or is_json(output)
+    as_json = format_of(output, {".csv": "csv", ".txt": "text", ".json": "json"}, "text") == "json" or as_json
     database = rulegen.Database(db)
     rules = database.rules(version)
     if findings:

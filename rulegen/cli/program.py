@@ -1,6 +1,7 @@
 """The program, and what its commands share. Each imports what it needs when it runs, so that `--help` is instant."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from rulegen.cli.usage import Program, language_option, option
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 
+_NEVER_TEXT = (".xlsx", ".xls", ".ods", ".doc", ".docx", ".pdf", ".parquet", ".png", ".jpg", ".jpeg", ".svg", ".html")
 PATH = click.Path(path_type=Path, readable=False)
 output_option = option("-o", "--output", type=PATH, metavar="FILE", says=Message("Write to this file."))
 force_option = option(
@@ -17,6 +19,12 @@ force_option = option(
 )
 table_option = option(
     "--table", metavar="NAME", says=Message("The table or view to read. Default: your own Kasus, else Rekam_Medis.")
+)
+templates_option = option(
+    "--templates",
+    type=PATH,
+    metavar="FOLDER",
+    says=Message("Your own templates, which take the place of those of the same name."),
 )
 version_option = option("--version", type=int, metavar="N", says=Message("Use this version instead of the active one."))
 
@@ -33,13 +41,19 @@ def program() -> None:
     pass
 
 
-def is_json(output: Path | None) -> bool:
-    return output is not None and output.suffix.lower() == ".json"
+def format_of(output: Path | None, suffixes: Mapping[str, str], default: str) -> str:
+    """The format that a file's name asks for. Text must not go out under the name of a workbook or a picture."""
+    suffix = output.suffix.lower() if output else ""
+    if suffix in _NEVER_TEXT and suffix not in suffixes:
+        raise RulegenError(
+            "This command cannot write {kind} files. End the name with one of: {suffixes}.",
+            kind=suffix,
+            suffixes=list(suffixes),
+        )
+    return suffixes.get(suffix, default)
 
 
 def check_output(output: Path | None, *inputs: str | Path | None) -> None:
-    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".parquet"):
-        raise RulegenError("rulegen cannot write {kind} files. Give -o a .csv, .txt or .json name.", kind=output.suffix)
     if output and output.exists() and any(path and os.path.exists(path) and output.samefile(path) for path in inputs):
         raise RulegenError("{path} is being read, and would be lost. Give -o another name.", path=output)
 

@@ -16,7 +16,13 @@ from rulegen.settings import RUBRICS, RecordSettings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_STAGES = ("commands", "study", "history", "clinic")  # the modules of the commands, in the order of the work
+_STAGES = (
+    "commands",
+    "exporting",
+    "study",
+    "history",
+    "clinic",
+)  # the modules of the commands, in the order of the work
 _CONFIG = "rulegen.toml"
 
 

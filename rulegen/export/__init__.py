@@ -3,21 +3,22 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
-from functools import cache, partial
-from importlib.resources import files
-
-import jinja2
+from functools import partial
 
 from rulegen.errors import RulegenError, suggestion
+from rulegen.export.templating import Folder, render
 from rulegen.export.wording import ADVICE, IN_ORDER, KEYWORDS, conclusion, curve_line, heading, title
 from rulegen.language import Message
+from rulegen.records.recipe import Recipe
 from rulegen.rules.diagnosis import Rules
 from rulegen.rules.rule import Rule
 from rulegen.rules.ruleset import RuleSet
 from rulegen.schema import Origin, Schema
 
 
-def export(rules: Rules, origin: Origin | None, format: str, lang: str) -> str:
+def export(
+    rules: Rules, recipe: Recipe, origin: Origin | None, format: str, lang: str, templates: Folder, table: str
+) -> str:
     if format == "text":
         comments = [title(rules.schema, len(rules), rules.cases, origin), ADVICE]
         return as_text(rules, rules.schema, lang, comments + [IN_ORDER] * (not isinstance(rules, RuleSet)))
@@ -27,22 +28,16 @@ def export(rules: Rules, origin: Origin | None, format: str, lang: str) -> str:
 
 
 def as_text(rules: Iterable[Rule], schema: Schema, lang: str, comments: Iterable[Message] = ()) -> str:
-    return _template("rules.txt.jinja").render(
-        {name: word.render(lang).ljust(4) for name, word in KEYWORDS.items()},
+    return render(
+        "rules.txt.jinja",
+        lang,
+        **{name: word.render(lang).ljust(4) for name, word in KEYWORDS.items()},
         comments=[comment.render(lang) for comment in comments],
         rules=rules,
         heading=partial(heading, lang=lang),
         conclusion=lambda rule: conclusion(schema, rule.conclusion, lang, rule.concludes),
         curve=partial(curve_line, lang=lang),
     )
-
-
-@cache
-def _template(name: str) -> jinja2.Template:
-    source = files("rulegen.templates").joinpath(name).read_text(encoding="utf-8")
-    return jinja2.Environment(
-        trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
-    ).from_string(source)
 
 
 def _json(rules: Rules, origin: Origin | None) -> str:

@@ -1,0 +1,1 @@
+"""Exports that diagnose by themselves."""
