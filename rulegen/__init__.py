@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rulegen.arithmetic import worksheet
     from rulegen.database import Database
     from rulegen.editing import read_rules
     from rulegen.errors import RulegenError
     from rulegen.evaluation import evaluate, tune
     from rulegen.learning import learn
+    from rulegen.reporting import report
     from rulegen.rulebase import RuleBase
     from rulegen.rules.diagnosis import Diagnosis
     from rulegen.rules.rule import Condition, Rule
@@ -23,7 +25,9 @@ __all__ = [
     "evaluate",
     "learn",
     "read_rules",
+    "report",
     "tune",
+    "worksheet",
 ]
 
 # Imported on first use: pandas and numba take longer to load than a diagnosis takes to make.
@@ -37,7 +41,9 @@ _HOMES = {
     "evaluate": "evaluation",
     "learn": "learning",
     "read_rules": "editing",
+    "report": "reporting",
     "tune": "evaluation",
+    "worksheet": "arithmetic",
 }
 
 

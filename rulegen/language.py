@@ -1,5 +1,7 @@
 """Text for people. It is written in English where it arises, and translated when it is shown."""
 
+import locale
+import os
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -32,6 +34,13 @@ def translations(lang: str) -> dict[str, str]:
     """The folder of a language has a file for each area of the product."""
     areas = (tomllib.loads(area.read_text(encoding="utf-8")) for area in files("rulegen").joinpath(lang).iterdir())
     return {english: translated for area in areas for english, translated in area.items()}
+
+
+def default_language(chosen: str | None = None) -> str:
+    system = (os.environ.get(name) for name in ("RULEGEN_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = chosen or next(filter(None, system), None) or locale.setlocale(locale.LC_CTYPE)
+    code = "id" if name.startswith("Indonesian") else name[:2].lower()  # Windows spells it out.
+    return code if code in LANGUAGES else "en"
 
 
 def printable(text: str) -> str:

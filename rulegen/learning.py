@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rulegen.induction import induce
-from rulegen.induction.sample import completed, cost_factors, reweighted, weighted
+from rulegen.induction.sample import completed, steered_by_costs, weighted
 from rulegen.records.cases import prepare
 from rulegen.records.costs import cost_matrix
 from rulegen.records.recipe import Recipe
@@ -35,7 +35,7 @@ def _simplified(cases: Cases, settings: Settings) -> Listing:
 
     (patients, fills), classes = completed(cases, settings), cases.schema.classes
     sample, costs = weighted(patients, settings), cost_matrix(classes, settings)
-    premises = short_list(reweighted(sample, cost_factors(sample, settings)) if settings.costs else sample, settings)
+    premises = short_list(steered_by_costs(sample, settings), settings)
     draft = Listing(tuple(Listed(premise, classes[0]) for premise in premises), None, fills=fills)
     listing = counted(draft, patients, sample, settings.smoothing)
     rules = [

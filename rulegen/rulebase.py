@@ -1,21 +1,25 @@
 """The rule base that users hold: rules, with the recipe that reads a patient and the ways to show them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from rulegen.consultation import Consultation
 from rulegen.errors import RulegenError
-from rulegen.language import LANGUAGES
+from rulegen.export.wording import title
+from rulegen.language import LANGUAGES, Message, default_language
 from rulegen.records.costs import cost_matrix
 from rulegen.records.patient import PatientReader
 from rulegen.records.recipe import Recipe
+from rulegen.rubric import Rubric
 from rulegen.rules import size
-from rulegen.rules.diagnosis import Diagnosis, Rules, diagnose
+from rulegen.rules.diagnosis import Diagnosis, Rules, diagnose, resting_places
 from rulegen.rules.listing import Listed, Listing
+from rulegen.rules.outline import place_named
 from rulegen.rules.rule import Rule
 from rulegen.rules.rulelist import RuleList
 from rulegen.rules.ruleset import RuleSet
@@ -26,12 +30,14 @@ from rulegen.tree import Tree
 if TYPE_CHECKING:
     import pandas as pd
 
+    from rulegen.drawing import Drawing
     from rulegen.export.templating import Folder
     from rulegen.rules.reasons import Reasons
     from rulegen.rules.review import Review
 
 
 Patient: TypeAlias = "Mapping[Any, object] | pd.Series[Any] | list[tuple[str, str]]"
+_RULES_IN_A_NOTEBOOK = 50
 
 
 class RuleBase:
@@ -52,12 +58,24 @@ class RuleBase:
             settings,
             origin,
         )
-        self.tree, costs = knowledge if isinstance(knowledge, Tree) else None, cost_matrix(schema.classes, settings)
+        costs = cost_matrix(schema.classes, settings)
         self._rules: Rules = (
             RuleSet(schema, knowledge, settings.smoothing, costs)
             if isinstance(knowledge, Tree)
             else RuleList(schema, knowledge, costs)
         )
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        if not isinstance(self.knowledge, Tree):
+            return None
+        shown = _ShownTree(*(getattr(self.knowledge, each.name) for each in fields(Tree)))
+        vars(shown)["rules"] = self
+        return shown
+
+    @property
+    def title(self) -> Message:
+        return title(self.schema, len(self), self.cases, self.origin)
 
     @property
     def cases(self) -> float:
@@ -86,12 +104,18 @@ class RuleBase:
     def __repr__(self) -> str:
         return f"RuleBase(target={self.schema.target!r}, rules={len(self)}, version={self.version})"
 
+    def _repr_html_(self) -> str:
+        from rulegen.export.templating import render
+
+        shown, lang = list(islice(self, _RULES_IN_A_NOTEBOOK)), default_language()
+        return render("notebook.html.jinja", lang, rules=self, shown=shown)
+
     def rule(self, number: int) -> Rule:
         return self._rules.rule(number)
 
     def diagnose(self, patient: Patient, lang: str = "en") -> Diagnosis:
         """Diagnose one patient. What is absent or None is unknown, and so is a blank outside ticks and lists."""
-        return diagnose(self._rules, *self.reader.read(findings_of(patient)), _language(lang))
+        return diagnose(self._rules, *self.reader.read(findings_of(patient)), checked_language(lang))
 
     def explain(self, patient: Patient) -> "Reasons":
         """The conditions with the patient's values, what to find out next, and what would change the diagnosis."""
@@ -104,7 +128,7 @@ class RuleBase:
     def consult(self, known: "Patient | None" = None, lang: str = "en") -> Consultation:
         """Start a consultation, which asks only what the diagnosis needs beyond what is `known`."""
         return Consultation(
-            self._rules, self.reader, dict(findings_of([] if known is None else known)), _language(lang)
+            self._rules, self.reader, dict(findings_of([] if known is None else known)), checked_language(lang)
         )
 
     def review(self) -> "Review":
@@ -117,7 +141,9 @@ class RuleBase:
         """A row for each patient: conclusion, confidence, status, rules and note."""
         from rulegen.rules import batch
 
-        return batch.diagnose_all(self._rules, self._read_all(patients), _language(lang)).set_axis(patients.index)
+        return batch.diagnose_all(self._rules, self._read_all(patients), checked_language(lang)).set_axis(
+            patients.index
+        )
 
     def probabilities(self, patients: "pd.DataFrame") -> "pd.DataFrame":
         """A row for each patient and a column for each class."""
@@ -146,18 +172,18 @@ class RuleBase:
     @property
     def importance(self) -> dict[str, float]:
         """How much the tests on each attribute improve the tree, as rpart counts it. The largest comes first."""
-        figures = size.importances(self._grown, len(self.schema.attributes)).tolist()
+        figures = size.importances(self.grown, len(self.schema.attributes)).tolist()
         ranked = sorted(zip(self.schema.attributes, figures, strict=True), key=lambda pair: -pair[1])
         return {attribute.name: figure for attribute, figure in ranked if figure > 0}
 
     @property
     def cp_table(self) -> list[size.CpRow]:
         """The sizes that `prune` can give, the smallest first."""
-        return size.cp_table(self._grown, self._rules.costs)
+        return size.cp_table(self.grown, self._rules.costs)
 
     def prune(self, cp: float) -> "RuleBase":
         """A smaller rule base, without the splits that earn `cp` or less. The cases are not needed."""
-        tree = size.pruned(self._grown, RUBRICS["cp"].checked("cp", cp), self._rules.costs)
+        tree = size.pruned(self.grown, RUBRICS["cp"].checked("cp", cp), self._rules.costs)
         return RuleBase(self.schema, tree, self.recipe, replace(self.settings, cp=tree.cp))
 
     def as_listing(self) -> Listing:
@@ -181,17 +207,36 @@ class RuleBase:
         """The rules as text, or as bytes for "xlsx". `table` is the one that SQL reads its cases from."""
         from rulegen.export import export
 
-        return export(self._rules, self.recipe, self.origin, format, _language(lang), templates, table)
+        return export(self._rules, self.recipe, self.origin, format, checked_language(lang), templates, table)
+
+    def draw(
+        self,
+        patient: "Patient | None" = None,
+        *,
+        depth: int | None = None,
+        node: str | None = None,
+        lang: str = "en",
+        templates: "Folder" = None,
+    ) -> "Drawing":
+        """The tree from a `node` such as "1.2", to `depth` levels below it, with a patient's path marked."""
+        from rulegen.drawing import Drawing
+
+        start = place_named(self.grown, node)
+        assert isinstance(self._rules, RuleSet)
+        depth = None if depth is None else RUBRICS["max_depth"].checked("depth", depth)
+        path = None if patient is None else resting_places(self._rules, self.reader.read(findings_of(patient))[0])
+        return Drawing(self._rules, self.title, start, depth, path, checked_language(lang), templates)
 
     @cached_property
     def reader(self) -> PatientReader:
         return PatientReader(self.schema, self.recipe)
 
     @property
-    def _grown(self) -> Tree:
-        if self.tree is None:
+    def grown(self) -> Tree:
+        """The tree, for what cannot do without one."""
+        if not isinstance(self.knowledge, Tree):
             raise RulegenError("These rules are an ordered list, not a tree.")
-        return self.tree
+        return self.knowledge
 
     def _read_all(self, patients: "pd.DataFrame") -> Patients:
         from rulegen.records.patients import read_patients
@@ -199,11 +244,17 @@ class RuleBase:
         return read_patients(patients, self.reader, self.tested)
 
 
+class _ShownTree(Tree):
+    """A tree that knows its rule base, so that a notebook can draw it. One that is made from it does not."""
+
+    def _repr_svg_(self) -> str | None:
+        return vars(self)["rules"].draw(lang=default_language()).export("svg") if "rules" in vars(self) else None
+
+
 def findings_of(patient: Patient) -> Any:
     return patient.items() if hasattr(patient, "items") else patient
 
 
-def _language(lang: str) -> str:
-    if lang not in LANGUAGES:
-        raise RulegenError("{name} must be one of: {choices}.", name="lang", choices=LANGUAGES)
+def checked_language(lang: str) -> str:
+    Rubric(str, choices=LANGUAGES).checked("lang", lang)
     return lang

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,7 @@ ONLY_FOR = {
     "exponent": ("criterion", "tarone-ware", "harrington-fleming"),
 }
 TUNABLE = ("cp", "max_depth", "pruning_confidence", "min_cases")
+PLOTS = ("distribution", "confusion", "roc", "calibration", "tuning", "importance", "survival")
 TYPES = ("numeric", "nominal", "verbatim", "tick", "list", "pressure", "birth-date", "visit-date")
 
 
@@ -158,6 +160,16 @@ class Settings(RecordSettings):
     smoothing: float = setting(
         4, float, Message("How strongly the confidence of small rules is tempered. 0 gives raw frequencies.")
     )
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The fewest keywords that give these settings."""
+        given = {name: value for name, value in vars(self).items() if value is not None and value != ()}
+        for name in [*reversed(given), *given]:  # Some defaults follow from each other.
+            without = {other: value for other, value in given.items() if other != name}
+            with suppress(RulegenError):
+                given = without if Settings.of(without) == self else given
+        return given
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Settings":

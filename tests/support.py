@@ -1,7 +1,9 @@
 """Random tables, and independent ways to read a rule base."""
 
 import operator
+import os
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -132,3 +134,21 @@ def cases_for(kind, seed, rows=None, missing=None):
     if "event" in settings:
         cases["Status"] = (rng.random(len(cases)) < 0.7).astype(int)
     return cases[cases.filter(like="Gejala").notna().any(axis=1)].reset_index(drop=True), settings
+
+
+AWKWARD = ['<script>alert("x")</script>', "a &amp; b \\N \\", "=1+1", "{{ 7*7 }} $x$ '", "]]> --> \x1b[2J é漢"]
+
+
+def awkward_cases():
+    """Each name, value and diagnosis is one that some format could take for its own notation."""
+    rows = [(one, other, AWKWARD[(i + j // 3) % 5]) for i, one in enumerate(AWKWARD) for j, other in enumerate(AWKWARD)]
+    return pd.DataFrame(rows * 4, columns=[AWKWARD[0], AWKWARD[2], TARGET])
+
+
+def needs(program):
+    """The path of a program that CI installs."""
+    path = shutil.which(program)
+    if not path:
+        assert not os.environ.get("RULEGEN_TEST_NEEDS_SERVERS"), f"{program} is not installed"
+        pytest.skip(f"{program} is not installed")
+    return path

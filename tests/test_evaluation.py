@@ -12,7 +12,7 @@ import rulegen
 from rulegen import RulegenError
 from rulegen.evaluation.confusion import confusion_of
 from rulegen.evaluation.folds import Cohort, cross_validation, hold_out
-from rulegen.evaluation.scores import Predicted, auc, concordance, main_scores, probability_scores
+from rulegen.evaluation.scores import Predicted, concordance, main_scores, probability_scores, roc
 from rulegen.evaluation.tuning import Grid
 from rulegen.records.cases import prepare
 from rulegen.settings import Settings
@@ -48,7 +48,7 @@ def test_scores_are_those_of_scikit_learn_and_of_counting_pairs(seed):
     labels, counts, p = rng.integers(3, size=60), rng.integers(1, 4, 60) * 1.0, rng.dirichlet([1, 1, 1], 6)
     p = p[rng.integers(6, size=60)]
     found, weights = Predicted(labels, 0 * counts, counts, p.argmax(axis=1), p), {"sample_weight": counts}
-    assert auc(found, 1) == pytest.approx(metrics.roc_auc_score(labels == 1, p[:, 1], **weights))
+    assert roc(found, 1)[0] == pytest.approx(metrics.roc_auc_score(labels == 1, p[:, 1], **weights))
     assert probability_scores(found)["log_loss"] == pytest.approx(metrics.log_loss(labels, p, **weights))
     kappa = metrics.cohen_kappa_score(labels, found.conclusions, **weights)
     assert main_scores("classification", found)["kappa"] == pytest.approx(kappa)

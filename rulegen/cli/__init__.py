@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from rulegen.cli import clinic, commands, exporting, history, study  # noqa: F401  They add their commands to the program.
+from rulegen.cli import clinic, commands, exporting, history, showing, study  # noqa: F401  They add commands.
 from rulegen.cli.console import Console, language_of
 from rulegen.cli.program import program
 from rulegen.cli.usage import usage_message

@@ -7,7 +7,16 @@ import click
 
 import rulegen
 from rulegen.cli.console import Console
-from rulegen.cli.program import PATH, check_output, deliver, format_of, output_option, program, version_option
+from rulegen.cli.program import (
+    PATH,
+    check_output,
+    deliver,
+    findings_argument,
+    format_of,
+    output_option,
+    program,
+    version_option,
+)
 from rulegen.cli.usage import Decorator, common_options, file_options, option, source_options
 from rulegen.errors import RulegenError
 from rulegen.language import Message
@@ -28,7 +37,7 @@ def _similar_option(default: int) -> Decorator:
         "diagnose --table Antrean --json",
     ),
 )
-@click.argument("findings", metavar="[NAME=VALUE]...", nargs=-1)
+@findings_argument
 @option("--file", type=PATH, metavar="FILE", says=Message("A file with a row for each patient."))
 @file_options
 @option("--table", metavar="NAME", says=Message("A table or view with a row for each patient."))
@@ -40,7 +49,7 @@ def _similar_option(default: int) -> Decorator:
 @common_options
 def diagnose(
     console: Console,
-    findings: tuple[str, ...],
+    findings: list[tuple[str, str]],
     file: Path | None,
     sheet: str | None,
     header_row: int | None,
@@ -63,7 +72,7 @@ def diagnose(
     database = rulegen.Database(db)
     rules = database.rules(version)
     if findings:
-        text = _result(console, database, rules, list(map(_pair, findings)), similar, save, as_json)
+        text = _result(console, database, rules, findings, similar, save, as_json)
         deliver(console, text.encode(errors="backslashreplace"), output)
         return
     from rulegen.export.batch import as_csv, as_records, beside
@@ -81,19 +90,25 @@ def diagnose(
     says=Message("Diagnose a patient by asking only what the rules need."),
     examples=("consult", "consult Umur=34 --save"),
 )
-@click.argument("findings", metavar="[NAME=VALUE]...", nargs=-1)
+@findings_argument
 @_similar_option(3)
 @_save_option
 @version_option
 @common_options
 def consult(
-    console: Console, findings: tuple[str, ...], similar: int, save: bool, version: int | None, db: str, as_json: bool
+    console: Console,
+    findings: list[tuple[str, str]],
+    similar: int,
+    save: bool,
+    version: int | None,
+    db: str,
+    as_json: bool,
 ) -> None:
     from rulegen.cli.dialogue import hold
 
     database = rulegen.Database(db)
     rules = database.rules(version)
-    consultation = rules.consult(list(map(_pair, findings)), console.lang)
+    consultation = rules.consult(findings, console.lang)
     hold(consultation, rules.schema, to_stderr=as_json)
     console.show(
         _result(console, database, rules, consultation.answers, similar * bool(rules.schema.classes), save, as_json)
@@ -146,14 +161,3 @@ def _result(
     if as_json:
         return views.as_json(vars(diagnosis) | {"reasons": reasons, "similar": cases, "consultation": number})
     return patient_views.diagnosis_text(rules, diagnosis, reasons, console.lang, cases, number)
-
-
-def _pair(finding: str) -> tuple[str, str]:
-    name, equals, value = finding.partition("=")
-    if not equals:
-        raise RulegenError(
-            "'{finding}' is not NAME=VALUE. "
-            'Put quotation marks around a finding with spaces, as in "Jenis Kelamin=L".',
-            finding=finding,
-        )
-    return name, value

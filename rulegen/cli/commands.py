@@ -57,7 +57,7 @@ def import_file(console: Console, file: Path, table: str, db: str, as_json: bool
 
     rows = rulegen.Database(db).import_file(file, table, **options)
     done = Message("Imported {rows:row/rows} into {table}.", rows=rows, table=table)
-    console.show(views.as_json(done.fields) if as_json else views.lines([done], console.lang))
+    console.show(views.as_json(done.fields) if as_json else done.render(console.lang) + "\n")
 
 
 @program.command(

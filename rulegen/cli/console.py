@@ -1,8 +1,6 @@
 """The terminal: results on standard output; notices and progress on standard error."""
 
-import locale
 import logging
-import os
 import sys
 import time
 from collections.abc import Sequence
@@ -12,7 +10,7 @@ from typing import Self
 import click
 
 from rulegen.errors import RulegenError
-from rulegen.language import LANGUAGES, Message
+from rulegen.language import Message, default_language
 from rulegen.notices import notices, progress
 
 _QUIET_SECONDS = 2.0
@@ -22,11 +20,7 @@ _SECONDS_A_REDRAW, _SECONDS_A_LINE = 0.1, 3.0
 def language_of(arguments: Sequence[str]) -> str:
     """Known before the arguments are parsed, so that help and their mistakes are in that language too."""
     words = [word for argument in arguments for word in argument.split("=", 1)]
-    chosen = [value for flag, value in pairwise(words) if flag == "--lang"][-1:]
-    system = [os.environ.get(name) for name in ("RULEGEN_LANG", "LC_ALL", "LC_MESSAGES", "LANG")]
-    name = next(filter(None, [*chosen, *system]), None) or locale.setlocale(locale.LC_CTYPE)
-    code = "id" if name.startswith("Indonesian") else name[:2].lower()  # Windows spells it out.
-    return code if code in LANGUAGES else "en"
+    return default_language(*[value for flag, value in pairwise(words) if flag == "--lang"][-1:])
 
 
 class Console(logging.Handler):
@@ -34,7 +28,7 @@ class Console(logging.Handler):
         super().__init__()
         self.lang = lang
         self._next_progress = time.monotonic() + _QUIET_SECONDS
-        self._drawn = 0
+        self._drawn, self._told = 0, set[str]()
 
     def __enter__(self) -> Self:
         notices.addHandler(self)
@@ -63,7 +57,9 @@ class Console(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         assert isinstance(record.msg, Message)
         if record.name != progress.name:
-            self.tell(record.msg)
+            if (text := str(record.msg)) not in self._told:  # Each fold may have the same to say.
+                self._told.add(text)
+                self.tell(record.msg)
         elif time.monotonic() >= self._next_progress:
             live = sys.stderr.isatty()
             self._next_progress = time.monotonic() + (_SECONDS_A_REDRAW if live else _SECONDS_A_LINE)

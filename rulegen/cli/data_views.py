@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from rulegen.cli.views import lines
+from rulegen.export.blocks import lines
 from rulegen.language import Message, printable
 from rulegen.records.cases import Preparation
-from rulegen.records.decisions import REASONS, Decision
+from rulegen.records.decisions import Decision
 from rulegen.records.description import ColumnDescription, Count, Description
 
 _WIDEST_NAME, _LONGEST_EXAMPLE, _MOST_VALUES = 28, 40, 12
@@ -42,12 +42,7 @@ def cases_text(prepared: Preparation, lang: str) -> str:
 def description_text(description: Description, lang: str) -> str:
     diagnoses = description.diagnoses
     parts: list[Message | str] = [
-        Message(
-            "{cases:case/cases} from {rows:row/rows}. Rows without a diagnosis: {without}.",
-            cases=description.cases,
-            rows=description.rows,
-            without=description.rows_without_case,
-        ),
+        description.headline,
         "",
         *(
             [
@@ -59,27 +54,9 @@ def description_text(description: Description, lang: str) -> str:
         ),
         *_beside([(column.name, list(_column(column))) for column in description.columns], lang),
         "",
-        *(_imbalance(description) if diagnoses else ()),
-        Message(
-            "Duplicates, with the findings and diagnosis of an earlier case: {count}.", count=description.duplicates
-        ),
-        Message(
-            "Contradictory cases, with the same findings but another diagnosis: {count}.",
-            count=description.contradictory,
-        ),
+        *description.remarks,
     ]
     return lines(parts, lang)
-
-
-def _imbalance(description: Description) -> Iterator[Message]:
-    yield Message(
-        "Imbalance: {ratio:.1f} cases of {commonest} for each of {rarest}.",
-        ratio=description.imbalance,
-        commonest=description.diagnoses[0].value,
-        rarest=description.diagnoses[-1].value,
-    )
-    if description.is_imbalanced:
-        yield Message("Rules for the rarer diagnoses will be less certain. See --balance and --costs.")
 
 
 def _beside(entries: list[tuple[str, list[Any]]], lang: str) -> Iterator[str]:
@@ -99,13 +76,9 @@ def _decision(decision: Decision) -> Message:
 
 
 def _column(column: ColumnDescription) -> Iterator[Message | str]:
-    if column.reason:
-        kind = Message("left out: {why}", why=REASONS[column.reason])
-    elif column.counts:
-        kind = Message("nominal")
-    else:
-        kind = Message("numeric, in {unit}", unit=column.unit) if column.unit else Message("numeric")
-    yield Message("{kind}; missing: {count} ({share:.1%})", kind=kind, count=column.missing, share=column.missing_share)
+    yield Message(
+        "{kind}; missing: {count} ({share:.1%})", kind=column.read_as, count=column.missing, share=column.missing_share
+    )
     yield from _counts(column.counts or [], _MOST_VALUES)
     if column.summary:
         figures = {name: "-" if x is None else f"{float(f'{x:.6g}'):.12g}" for name, x in vars(column.summary).items()}

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from rulegen.cli.views import lines, table
 from rulegen.database.history import VersionSummary
-from rulegen.export.wording import KEYWORDS, figure
+from rulegen.export.blocks import Table, lines
+from rulegen.export.wording import KEYWORDS, figure, premise
 from rulegen.language import Message
 from rulegen.rules.review import Review
-from rulegen.rules.rule import Condition, Rule, written
+from rulegen.rules.rule import Rule, written
 
 if TYPE_CHECKING:
     from rulegen.comparison import Difference
@@ -36,7 +36,7 @@ def versions_text(versions: list[VersionSummary], lang: str) -> str:
                 mark,
             ]
         )
-    return table(rows, lang)
+    return Table(rows).text(lang)
 
 
 def review_text(review: Review, lang: str) -> str:
@@ -51,7 +51,7 @@ def review_text(review: Review, lang: str) -> str:
     unreachable = [
         Message("Unreachable: rule {number} can never decide.", number=number) for number in review.unreachable
     ]
-    gaps = [Message("Gap: no rule applies if {premise}", premise=_premise(gap, lang)) for gap in review.gaps]
+    gaps = [Message("Gap: no rule applies if {premise}", premise=premise(gap)) for gap in review.gaps]
     parts = [*_abridged(conflicts), *_abridged(unreachable), *_abridged(gaps)]
     if not review.is_complete:
         parts.append(Message("The rules are too intricate to be checked in full."))
@@ -95,7 +95,7 @@ def difference_text(difference: "Difference", lang: str) -> str:
 def _line(sign: str, rule: Rule, lang: str, was: Rule | None = None) -> str:
     if_, then = (KEYWORDS[word].render(lang) for word in ("if_", "then"))
     concluded = " -> ".join(_concluded(each, lang) for each in (was, rule) if each)
-    return f"{sign} {rule.number}. {if_} {_premise(rule.conditions, lang)} {then} {concluded}"
+    return f"{sign} {rule.number}. {if_} {premise(rule.conditions).render(lang)} {then} {concluded}"
 
 
 def _concluded(rule: Rule, lang: str) -> str:
@@ -103,11 +103,6 @@ def _concluded(rule: Rule, lang: str) -> str:
         written(rule.conclusion) if isinstance(rule.conclusion, str) else lines([figure(rule.conclusion)], lang).strip()
     )
     return f"{written(rule.concludes)} = {value}" if rule.concludes else value
-
-
-def _premise(conditions: tuple[Condition, ...], lang: str) -> str:
-    clauses = Rule(0, conditions, "", None, 0, None).clauses
-    return f" {KEYWORDS['and_'].render(lang)} ".join(clauses) or KEYWORDS["anyone"].render(lang)
 
 
 def _abridged(parts: Sequence[Message | str]) -> _Parts:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from rulegen.cli.views import build_text, lines, table
+from rulegen.cli.views import build_text
 from rulegen.db.consultations import Saved
 from rulegen.export import as_text
+from rulegen.export.blocks import Table, lines
 from rulegen.export.wording import ADVICE, conclusion, percent
 from rulegen.language import Message
 from rulegen.rulebase import RuleBase
@@ -118,7 +119,7 @@ def _similar(cases: Sequence["SimilarCase"], lang: str) -> _Parts:
             [Message("similarity"), *(f"{case.similarity:.0%}" for case in cases)],
         ]
         rows += [[name, *(case.findings[name] or "?" for case in cases)] for name in cases[0].findings]
-        yield "\n" + table(rows, lang)
+        yield "\n" + Table(rows).text(lang)
 
 
 def saved_text(saved: list[Saved], lang: str) -> str:
@@ -135,7 +136,7 @@ def saved_text(saved: list[Saved], lang: str) -> str:
         ]
         for each in saved
     ]
-    return table(rows, lang)
+    return Table(rows).text(lang)
 
 
 def demo_text(rules: RuleBase, patients: Sequence[dict[str, str]], lang: str) -> str:

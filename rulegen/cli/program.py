@@ -1,6 +1,7 @@
 """The program, and what its commands share. Each imports what it needs when it runs, so that `--help` is instant."""
 
 import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -27,6 +28,10 @@ templates_option = option(
     says=Message("Your own templates, which take the place of those of the same name."),
 )
 version_option = option("--version", type=int, metavar="N", says=Message("Use this version instead of the active one."))
+
+findings_argument = click.argument(
+    "findings", metavar="[NAME=VALUE]...", nargs=-1, callback=lambda _, __, typed: list(map(_pair, typed))
+)
 
 
 @click.group(
@@ -58,11 +63,24 @@ def check_output(output: Path | None, *inputs: str | Path | None) -> None:
         raise RulegenError("{path} is being read, and would be lost. Give -o another name.", path=output)
 
 
-def deliver(console: Console, content: bytes, output: Path | None) -> None:
+def deliver(console: Console, content: str | bytes, output: Path | None) -> None:
     if output is None:
+        if isinstance(content, bytes) and content.startswith((b"PK", b"%PDF", b"\x89PNG")) and sys.stdout.isatty():
+            raise RulegenError("This format is not text. Name a file for it with -o.")
         console.show(content)
         return
     from rulegen.export.files import write_file
 
-    write_file(output, content)
+    write_file(output, content if isinstance(content, bytes) else content.encode(errors="backslashreplace"))
     console.tell(Message("Wrote {path}.", path=output))
+
+
+def _pair(finding: str) -> tuple[str, str]:
+    name, equals, value = finding.partition("=")
+    if not equals:
+        raise RulegenError(
+            "'{finding}' is not NAME=VALUE. "
+            'Put quotation marks around a finding with spaces, as in "Jenis Kelamin=L".',
+            finding=finding,
+        )
+    return name, value

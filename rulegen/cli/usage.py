@@ -16,13 +16,7 @@ from rulegen.settings import RUBRICS, RecordSettings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_STAGES = (
-    "commands",
-    "exporting",
-    "study",
-    "history",
-    "clinic",
-)  # the modules of the commands, in the order of the work
+_STAGES = ("commands", "exporting", "study", "showing", "history", "clinic")  # their modules, in the order of the work
 _CONFIG = "rulegen.toml"
 
 

@@ -1,13 +1,12 @@
 """Results as the terminal shows them."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from rulegen.export.wording import title
-from rulegen.language import Message, printable
+from rulegen.export.blocks import Table, lines
+from rulegen.language import Message
 from rulegen.rulebase import RuleBase
 
 
@@ -23,12 +22,6 @@ def as_json(result: object) -> str:
     )
 
 
-def lines(parts: Iterable[Message | str], lang: str) -> str:
-    return "".join(
-        (part.render(lang) if isinstance(part, Message) else part.removesuffix("\n")) + "\n" for part in parts
-    )
-
-
 def build_summary(rules: RuleBase) -> dict[str, Any]:
     return {
         **(asdict(rules.origin) if rules.origin else {}),
@@ -41,7 +34,7 @@ def build_summary(rules: RuleBase) -> dict[str, Any]:
 
 def build_text(rules: RuleBase, lang: str, is_active: bool = True) -> str:
     origin = rules.origin
-    named = title(rules.schema, len(rules), rules.cases, origin)
+    named = rules.title
     parts = [
         Message("{title}. The rules are in Aturan.", title=named) if is_active else Message("{title}.", title=named)
     ]
@@ -50,12 +43,6 @@ def build_text(rules: RuleBase, lang: str, is_active: bool = True) -> str:
         if origin.records_without_case and not origin.derived_from:
             parts.append(Message("To learn from the records instead: rulegen build --table Rekam_Medis"))
     return lines(parts, lang)
-
-
-def table(rows: list[list[Message | str]], lang: str) -> str:
-    cells = [[printable(cell if isinstance(cell, str) else cell.render(lang)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)
 
 
 def cp_text(rules: RuleBase, lang: str) -> str:
@@ -67,4 +54,10 @@ def cp_text(rules: RuleBase, lang: str) -> str:
         [f"{row[name]:.{10 if name == 'cp' else 6}g}" for name in shown] for row in rows
     ]
     advice = Message("To keep one of these sizes: rulegen prune --cp X")
-    return lines([table([[headers[name] for name in shown], *figures], lang), advice], lang)
+    return lines([Table([[headers[name] for name in shown], *figures]), advice], lang)
+
+
+def importance_text(importance: dict[str, float], lang: str) -> str:
+    total = sum(importance.values())
+    rows = [[name, f"{figure:.4g}", f"{figure / total:.1%}"] for name, figure in importance.items()]
+    return Table([[Message("Attribute"), Message("Importance"), Message("Share")], *rows]).text(lang)

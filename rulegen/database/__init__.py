@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rulegen.database.base import Provenance, guard_aturan
-from rulegen.database.clinic import Clinic
 from rulegen.database.history import History
+from rulegen.database.study import Study
 from rulegen.db.locations import Location
 from rulegen.db.ownership import CASES, RECORDS, find_table, is_reserved
 from rulegen.errors import RulegenError
@@ -19,13 +19,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from rulegen.db.sources import Rows
-    from rulegen.evaluation.assessment import Evaluation
-    from rulegen.evaluation.tuning import Tuning
     from rulegen.records.cases import Preparation
-    from rulegen.records.description import Description
 
 
-class Database(History, Clinic):
+class Database(History, Study):
     """Records, cases and rules in a SQLite file, at a SQLAlchemy URL, or behind an Engine.
 
     Where a method takes them, the rows come from `table` or `query`, in this database or in `source`: a second one that
@@ -60,36 +57,6 @@ class Database(History, Clinic):
     ) -> "pd.DataFrame":
         """The rows of a table, view or query, for instance to pass to `diagnose_all`."""
         return self._rows(table, query, source).frame
-
-    def describe(
-        self, table: str | None = None, *, query: str | None = None, source: Location | None = None, **settings: Any
-    ) -> "Description":
-        """What a build would learn from. It writes nothing."""
-        from rulegen.records.description import describe
-
-        return describe(self._prepared(table, query, source, Settings.of(settings)))
-
-    def evaluate(
-        self, table: str | None = None, *, query: str | None = None, source: Location | None = None, **options: Any
-    ) -> "Evaluation":
-        """As `rulegen.evaluate`, on the records or cases that a build would read. It writes nothing."""
-        from rulegen.evaluation import evaluated, settings_in
-
-        return evaluated(self._prepared(table, query, source, Settings.of(settings_in(options))), options)
-
-    def tune(
-        self,
-        setting: str | None = None,
-        table: str | None = None,
-        *,
-        query: str | None = None,
-        source: Location | None = None,
-        **options: Any,
-    ) -> "Tuning":
-        """As `rulegen.tune`. It writes nothing: pass the chosen value to `build`."""
-        from rulegen.evaluation import settings_in, tuning_of
-
-        return tuning_of(self._prepared(table, query, source, Settings.of(settings_in(options))), setting, options)
 
     def cases(
         self, table: str | None = None, *, query: str | None = None, source: Location | None = None, **settings: Any
@@ -137,16 +104,6 @@ class Database(History, Clinic):
         if added := len(cases) - len(prepared.cases):
             notices.info(Message("Confirmed consultations that join the cases: {count}.", count=added))
         return self._stored(learned(cases, prepared.recipe, chosen), provenance, force)
-
-    def _prepared(
-        self, table: str | None, query: str | None, source: Location | None, settings: Settings
-    ) -> "Preparation":
-        from rulegen.db.sources import is_default
-
-        if query is None and source is None:
-            with self._transaction(writes=False) as connection:
-                table = None if is_default(connection, table) else table
-        return self._rows(table, query, source).prepared(settings)
 
     def _local_cases(self, table: str | None, settings: Settings, force: bool) -> "tuple[Preparation, Provenance]":
         from rulegen.db.derived import store_derived

@@ -37,6 +37,7 @@ class Evaluation:
     positive: str | None = None
     confusion: Confusion | None = None  # the mean over repeats
     auc_by_class: dict[str, float | None] = field(default_factory=dict)
+    roc_by_class: dict[str, list[float]] = field(default_factory=dict)  # sensitivity at 0%, 1%, ... false alarms
     calibration: list[CalibrationBin] = field(default_factory=list)
     others: list["Evaluation"] = field(default_factory=list)  # the algorithms that it was compared with
 
@@ -80,7 +81,9 @@ def summary(
     figures = scores.main_scores(schema.task, pooled)
     if not schema.classes:
         return common | {"scores": figures}
-    areas = {name: _auc(outcomes, label) for label, name in enumerate(schema.classes)}
+    # Within folds, since pooling sets one tree's probabilities against another's.
+    curves = {name: [c for o in outcomes if (c := scores.roc(o.found, i))] for i, name in enumerate(schema.classes)}
+    areas = {name: mean_and_error([area for area, _ in each])[0] for name, each in curves.items()}
     area = areas[positive] if positive else mean_and_error(list(areas.values()))[0]
     known = {positive: prevalence} if positive and prevalence is not None else None
     return common | {
@@ -88,13 +91,11 @@ def summary(
         "positive": positive,
         "confusion": confusion_of(pooled.matrix().round(9), schema.classes, known),
         "auc_by_class": areas,
+        "roc_by_class": {
+            n: np.mean([c for _, c in each], axis=0).round(6).tolist() for n, each in curves.items() if each
+        },
         "calibration": scores.calibration(pooled),
     }
-
-
-def _auc(outcomes: list[Outcome], label: int) -> float | None:
-    """Within folds, since pooling sets one tree's probabilities against another's."""
-    return mean_and_error([scores.auc(outcome.found, label) for outcome in outcomes])[0]
 
 
 def _shares(rules: RuleBase) -> dict[str, float]:

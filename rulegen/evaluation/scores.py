@@ -10,6 +10,9 @@ from rulegen.evaluation.confusion import kappa_of
 from rulegen.rulebase import RuleBase
 from rulegen.schema import Cases, Floats
 
+ROC_GRID = np.linspace(0, 1, 101)
+"""Shares of false alarms."""
+
 _BINS = 10
 _LEAST_PROBABILITY = 1e-6  # so that one certain mistake does not make the log loss infinite
 
@@ -83,12 +86,17 @@ def calibration(found: Predicted) -> list[CalibrationBin]:
     return [CalibrationBin(c / n, right / n, n) for c, right, n in np.column_stack(list(sums)).tolist() if n]
 
 
-def auc(found: Predicted, label: int) -> float | None:
-    """The chance that a patient of the class gets a higher probability of it than another does. A tie is a half."""
-    ranks = np.unique(found.probabilities[:, label].round(12), return_inverse=True)[1]
+def roc(found: Predicted, label: int) -> tuple[float, Floats] | None:
+    """The area under the curve, and the sensitivity at each point of ROC_GRID. None without both kinds of patient.
+
+    The area is the chance that a patient of the class gets a higher probability of it than another; a tie is a half.
+    """
+    ranks = np.unique(-found.probabilities[:, label].round(12), return_inverse=True)[1]
     ill, well = (np.bincount(ranks, found.counts * ((found.labels == label) == side)) for side in (True, False))
-    pairs = ill.sum() * well.sum()
-    return float(ill @ (np.cumsum(well) - well / 2) / pairs) if pairs else None
+    if not (ill.sum() and well.sum()):
+        return None
+    hits, alarms = (np.append(0, np.cumsum(each)) / each.sum() for each in (ill, well))
+    return float(np.trapezoid(hits, alarms)), np.interp(ROC_GRID + 1e-12, alarms, hits)
 
 
 def concordance(found: Predicted) -> float | None:

@@ -14,6 +14,7 @@ from rulegen.language import Message
 from rulegen.learning import learned
 from rulegen.notices import progress
 from rulegen.records.recipe import Recipe
+from rulegen.rubric import Rubric
 from rulegen.rulebase import RuleBase
 from rulegen.schema import Cases
 from rulegen.settings import RUBRICS, TUNABLE, Settings
@@ -59,9 +60,8 @@ class Grid:
         setting = (setting or {"cart": "cp", "c45": "pruning_confidence"}.get(usual.algorithm, "max_depth")).replace(
             "-", "_"
         )
-        for name, value, choices in ("setting", setting, TUNABLE), ("choose", choose, ("best", "1se")):
-            if value not in choices:
-                raise RulegenError("{name} must be one of: {choices}.", name=name, choices=choices)
+        Rubric(str, choices=TUNABLE).checked("setting", setting)
+        Rubric(str, choices=("best", "1se")).checked("choose", choose)
         if usual.simplify:
             raise RulegenError("A simplified list chooses its own length, so there is nothing to tune.")
         default = _SURVIVAL_CPS if (setting, usual.task) == ("cp", "survival") else _VALUES[setting]

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 from rulegen.errors import RulegenError
+from rulegen.export import wording
 from rulegen.language import Message
 
 Folder = str | os.PathLike[str] | None
@@ -43,9 +44,17 @@ OPTIONS: dict[str, Any] = {
 }
 
 
+WORDS: dict[str, Any] = {
+    "Message": Message,
+    "ADVICE": wording.ADVICE,
+    **{name: getattr(wording, name) for name in ("case_count", "concluded", "evidence", "percent", "premise")},
+}
+"""What every template can use."""
+
+
 @cache
 def _environment(folder: Path | None) -> jinja2.Environment:
     folders = [*filter(None, [folder]), Path(str(files("rulegen.templates")))]
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(folders, encoding="utf-8-sig"), **OPTIONS)
-    environment.globals["Message"] = Message
+    environment.globals |= WORDS
     return environment

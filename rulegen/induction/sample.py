@@ -64,6 +64,10 @@ def reweighted(cases: Cases, class_factors: Floats) -> Cases:
     return replace(cases, weights=class_factors[cases.labels] * (1 if cases.weights is None else cases.weights))
 
 
+def steered_by_costs(cases: Cases, settings: Settings) -> Cases:
+    return reweighted(cases, cost_factors(cases, settings)) if settings.costs else cases
+
+
 def cost_factors(cases: Cases, settings: Settings) -> Floats:
     """How costs weigh each class in the search for splits: by what it costs to miss."""
     costs, totals = cost_matrix(cases.schema.classes, settings), _class_totals(cases)

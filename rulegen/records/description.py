@@ -1,5 +1,6 @@
 """What the cases hold: each column's distribution, the diagnoses, and cases that repeat or contradict each other."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rulegen.language import Message
 from rulegen.records.cases import Preparation
+from rulegen.records.decisions import REASONS
 from rulegen.schema import MISSING, Attribute, Cases, Floats
 
 _IMBALANCE = 3
@@ -42,6 +45,14 @@ class ColumnDescription:
     unit: str | None = None
     reason: str | None = None  # to leave it out; the values of such a column are not shown
 
+    @property
+    def read_as(self) -> Message:
+        if self.reason:
+            return Message("left out: {why}", why=REASONS[self.reason])
+        if self.counts:
+            return Message("nominal")
+        return Message("numeric, in {unit}", unit=self.unit) if self.unit else Message("numeric")
+
 
 @dataclass(frozen=True)
 class Description:
@@ -55,6 +66,31 @@ class Description:
     duplicates: int  # cases that repeat an earlier one, in every attribute and in the diagnosis
     contradictory: int  # cases whose attributes are all those of a case with another diagnosis
     columns: list[ColumnDescription]
+
+    @property
+    def headline(self) -> Message:
+        return Message(
+            "{cases:case/cases} from {rows:row/rows}. Rows without a diagnosis: {without}.",
+            cases=self.cases,
+            rows=self.rows,
+            without=self.rows_without_case,
+        )
+
+    @property
+    def remarks(self) -> Iterator[Message]:
+        if self.diagnoses:
+            yield Message(
+                "Imbalance: {ratio:.1f} cases of {commonest} for each of {rarest}.",
+                ratio=self.imbalance,
+                commonest=self.diagnoses[0].value,
+                rarest=self.diagnoses[-1].value,
+            )
+        if self.is_imbalanced:
+            yield Message("Rules for the rarer diagnoses will be less certain. See --balance and --costs.")
+        yield Message("Duplicates, with the findings and diagnosis of an earlier case: {count}.", count=self.duplicates)
+        yield Message(
+            "Contradictory cases, with the same findings but another diagnosis: {count}.", count=self.contradictory
+        )
 
 
 def describe(prepared: Preparation) -> Description:

@@ -60,6 +60,13 @@ def diagnose(
     )
 
 
+def resting_places(rules: Rules, patient: Sequence[float]) -> dict[int, float]:
+    """The nodes at which a patient comes to rest, each with its share."""
+    nodes, weights = np.empty(rules.room, np.int64), np.empty(rules.room)
+    count, _ = rules.network.match(list(patient), nodes, weights, [0] * len(patient))
+    return dict(zip(nodes[:count].tolist(), weights[:count].tolist(), strict=True))
+
+
 @lru_cache(maxsize=4)  # They cannot be pickled, so the rules do not keep them.
 def _views(rules: Rules) -> tuple[Any, Any]:
     return _viewed(rules.network), _viewed(rules.key)

@@ -37,7 +37,7 @@ class RuleSet:
     def rule(self, number: int) -> Rule:
         check_number(number, len(self))
         tree, leaf = self.tree, int(self.tree.leaves[number - 1])
-        head, cases = (number, self._conditions(leaf), self.conclusion(leaf)), float(tree.cases[leaf])
+        head, cases = (number, self.path(leaf), self.conclusion(leaf)), float(tree.cases[leaf])
         if tree.squares is not None:
             variance = tree.squares[leaf] / tree.evidence[leaf, 0] * cases / (cases - 1) if cases > 1 else None
             return MeanRule(*head, None, cases, None, None if variance is None else float(np.sqrt(variance)))
@@ -86,18 +86,18 @@ class RuleSet:
             for i, node in enumerate(each.node.tolist()):
                 routes = each.routes[each.first_route[i] : each.first_route[i + 1]]
                 yield {
-                    "after": self._conditions(node),
-                    "test": self._step(node + 1)[1],
+                    "after": self.path(node),
+                    "test": self.step(node + 1)[1],
                     "surrogate": self._condition(each.attribute[i], each.threshold[i], routes == node + 1),
                     "agreement": float(each.agreement[i]),
                     "adjusted": float(each.adjusted[i]),
                 }
 
-    def _conditions(self, node: int) -> tuple[Condition, ...]:
+    def path(self, node: int) -> tuple[Condition, ...]:
         """The tests above a node, in the order of their attributes' first use. The tightest bound stands."""
         path = []
         while node:
-            node, condition = self._steps.get(node) or self._steps.setdefault(node, self._step(node))
+            node, condition = self._steps.get(node) or self._steps.setdefault(node, self.step(node))
             path.append(condition)
         by_attribute: dict[str, dict[bool, Condition]] = {}
         for condition in reversed(path):
@@ -106,17 +106,13 @@ class RuleSet:
             bounds[is_upper] = self._both(bounds[is_upper], condition) if is_retest else condition
         return tuple(bounds[side] for bounds in by_attribute.values() for side in sorted(bounds))
 
-    def _step(self, node: int) -> tuple[int, Condition]:
+    def step(self, node: int) -> tuple[int, Condition]:
         """A node's parent, and the condition that leads from there."""
         tree, parent = self.tree, int(self.tree.parent[node])
         return parent, self._condition(tree.attribute[parent], tree.threshold[parent], tree.routes_of(parent) == node)
 
     def _condition(self, place: int, threshold: float, leads_here: Any) -> Condition:
-        attribute = self.schema.attributes[place]
-        if attribute.values:
-            return _among(attribute, leads_here)
-        below, above = ("<", ">=") if self.tree.is_strict else ("<=", ">")
-        return Condition(attribute.name, below if leads_here[0] else above, float(threshold))
+        return condition_on(self.schema.attributes[place], threshold, leads_here, self.tree.is_strict)
 
     def _both(self, earlier: Condition, later: Condition) -> Condition:
         attribute = next(attribute for attribute in self.schema.attributes if attribute.name == later.attribute)
@@ -124,6 +120,14 @@ class RuleSet:
             all((value in c.values) != (c.op == "not in") for c in (earlier, later)) for value in attribute.values or ()
         ]
         return _among(attribute, np.array(fits))
+
+
+def condition_on(attribute: Attribute, threshold: float, leads_here: Any, is_strict: bool) -> Condition:
+    """`leads_here` marks the outcomes of the test that take the branch."""
+    if attribute.values:
+        return _among(attribute, leads_here)
+    below, above = ("<", ">=") if is_strict else ("<=", ">")
+    return Condition(attribute.name, below if leads_here[0] else above, float(threshold))
 
 
 def _among(attribute: Attribute, chosen: Any) -> Condition:

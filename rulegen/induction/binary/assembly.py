@@ -23,7 +23,7 @@ def assembled(grown: Grown, training: Training, settings: Settings) -> Tree:
     def tests(records: Records, node: Integers) -> tuple[Integers, Floats, Integers, Integers]:
         attribute = records["attribute"].astype(np.int64)
         first_route, owner, branch = outcome_branches(training.table, attribute, records["first_route"], grown.routes)
-        return attribute, _thresholds(records, training, settings), first_route, children[node[owner], branch]
+        return attribute, thresholds_of(records, training, settings), first_route, children[node[owner], branch]
 
     others = np.flatnonzero(~is_node)
     stand_ins = grown.nodes[others[np.argsort(place[grown.nodes["parent"][others]], kind="stable")]]
@@ -36,22 +36,22 @@ def assembled(grown: Grown, training: Training, settings: Settings) -> Tree:
         improvement=np.where(nodes["attribute"] == LEAF, 0.0, nodes["score"]),
         heavier=children[every, nodes["majority"]],
         surrogates=Surrogates(owners, *tests(stand_ins, owners), stand_ins["score"], stand_ins["risk"]),
-        is_strict=_is_strict(settings),
+        is_strict=tests_strictly(settings),
     )
 
 
-def _is_strict(settings: Settings) -> bool:
+def tests_strictly(settings: Settings) -> bool:
     """rpart tests x < c. The textbooks on Φ and on survival trees test x <= c."""
     return settings.criterion != "phi" and settings.task != "survival"
 
 
-def _thresholds(records: Records, training: Training, settings: Settings) -> Floats:
-    low, high = np.full((2, len(records)), np.nan)
+def thresholds_of(records: Records, training: Training, settings: Settings) -> Floats:
+    low, high = np.full((2, len(records["attribute"])), np.nan)
     attribute, below, above = (np.ascontiguousarray(records[name]) for name in ("attribute", "below", "above"))
     for numeric, distinct in training.distinct.items():
         tests = np.flatnonzero(attribute == numeric)
         low[tests], high[tests] = distinct[below[tests]], distinct[above[tests]]
-    return low + 0.0 if settings.criterion == "phi" else middle(low, high, _is_strict(settings))
+    return low + 0.0 if settings.criterion == "phi" else middle(low, high, tests_strictly(settings))
 
 
 @kernel

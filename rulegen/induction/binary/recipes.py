@@ -92,7 +92,8 @@ def method_for(problem: Problem, table: Table, price: float, most_splits: int | 
             min_improvement=float(settings.min_improvement),
             one_against_rest=settings.criterion == "phi",
             scratch=new_scratch(levels),
-            chosen=np.empty(levels + 1, np.int64),
+            candidates=np.zeros(len(table.values), search.CANDIDATE),
+            sides=np.empty((table.codes.shape[1], levels), np.int32),
         )
 
     limits = Limits(settings.max_depth or 0, float(settings.min_split or 2), price)

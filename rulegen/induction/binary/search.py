@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulegen.compiler import inner, methods
 from rulegen.induction.binary.criterion import Criterion
@@ -18,6 +19,8 @@ from rulegen.tree import LEAF
 # Every division of up to 10 levels is tried. A node that holds much of the data may try more: at the root, 20 levels.
 _FEWEST_DIVISIONS, MOST_DIVISIONS = 2.0**9, 2.0**19
 
+CANDIDATE = np.dtype([("score", "f8"), ("below", "i8"), ("above", "i8"), ("levels", "i8")])
+
 
 @methods
 class BinarySearch(NamedTuple):
@@ -29,7 +32,8 @@ class BinarySearch(NamedTuple):
     min_improvement: float
     one_against_rest: bool
     scratch: Scratch
-    chosen: Integers  # the number of levels of the best nominal test, then their codes, negative on the right
+    candidates: Records  # each attribute's best
+    sides: NDArray[np.int32]  # of each nominal one, at its column: the codes of its levels, negative on the right
 
     def assess(self, cases: Records, node: Any, summary: Floats) -> float:
         self.criterion.summarise(cases, node, summary)
@@ -48,22 +52,26 @@ class BinarySearch(NamedTuple):
             if table.values[attribute]:
                 count = self.criterion.open_levels(table, attribute, cases, self.scratch.levels)
                 score = best_division(self.criterion, count, bar, self.scratch) if count > 1 else 0.0
+                sides = self.sides[table.column[attribute]]
+                for level in range(count):
+                    sides[level] = self.scratch.levels.codes[level] * (2 * self.scratch.best[level] - 1)
             else:
                 entries = lists[table.column[attribute]][start : start + len(cases)]
                 score, below, above = _best_cut(self.criterion, entries, cases, self.sizes, bar)
+            candidate = self.candidates[attribute]
+            candidate.score, candidate.below, candidate.above, candidate.levels = score, below, above, count
             if beats(score, node.score, bar.margin):
                 node.attribute, node.score, node.below, node.above, node.branches = attribute, score, below, above, 2
-                self.chosen[0] = count
-                for level in range(count):
-                    self.chosen[level + 1] = self.scratch.levels.codes[level] * (2 * self.scratch.best[level] - 1)
         if node.score <= 1e-10 * unit or node.score < self.min_improvement * unit * (1 - 1e-9):
             node.attribute = LEAF
 
     def send(self, table: Table, cases: Records, lists: Integers, start: int, grown: Grown) -> None:
         node = grown.nodes[grown.used[0] - 1]
-        routes = grown.routes[add_routes(table, node, 2 if self.one_against_rest or not self.chosen[0] else 0, grown)]
-        routes[1] = routes[1] if self.chosen[0] else 1
-        for code in self.chosen[1 : self.chosen[0] + 1]:
+        levels = self.candidates[node.attribute].levels
+        routes = grown.routes[add_routes(table, node, 2 if self.one_against_rest or not levels else 0, grown)]
+        routes[1] = routes[1] if levels else 1
+        for level in range(levels):
+            code = self.sides[table.column[node.attribute], level]
             routes[abs(code)] = 1 if code > 0 else 2
         mark(table, node.attribute, node.below, routes, cases)
         if not self.one_against_rest and self.criterion.leans(cases) >= 0:

@@ -10,7 +10,7 @@ from rulegen.induction.multiway.pruner import prune
 from rulegen.induction.multiway.search import searches
 from rulegen.induction.multiway.skeleton import skeleton_of
 from rulegen.induction.multiway.tally import tally
-from rulegen.induction.sample import cost_factors, reweighted
+from rulegen.induction.sample import steered_by_costs
 from rulegen.induction.table import Training, tabulate
 from rulegen.records.costs import cost_matrix
 from rulegen.rules.size import LEAST_CP, pruned
@@ -21,7 +21,7 @@ from rulegen.tree import Tree
 
 def multiway_tree(cases: Cases, settings: Settings) -> Tree:
     """Costs weigh the classes while the tree is grown and pruned, but not when its cases are counted."""
-    steered = reweighted(cases, cost_factors(cases, settings)) if settings.costs else cases
+    steered = steered_by_costs(cases, settings)
     with thread_pool() as pool:
         training, lists = tabulate(steered, pool)
         grown = grow(training, lists, method_for(steered, training, settings), pool)

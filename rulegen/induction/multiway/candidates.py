@@ -25,8 +25,10 @@ from rulegen.induction.table import (
 )
 from rulegen.schema import Floats
 
-CANDIDATE = np.dtype([("gain", "f8"), ("ratio", "f8"), ("below", "i8"), ("above", "i8"), ("valid", "?")], align=True)
-"""A numeric cut lies between the ranks `below` and `above`."""
+CANDIDATE = np.dtype(
+    [("gain", "f8"), ("ratio", "f8"), ("below", "i8"), ("above", "i8"), ("cuts", "i8"), ("valid", "?")], align=True
+)
+"""A numeric cut lies between the ranks `below` and `above`, and is the best of so many `cuts`."""
 
 
 class Node(NamedTuple):
@@ -136,6 +138,7 @@ def score_cuts(entries: Integers, node: Node, scorer: Scorer, candidate: Any) ->
     cuts = 0
     for i in range(first, last):
         cuts += rank_of(entries[np.uint32(i)]) != rank_of(entries[np.uint32(i + 1)])
+    candidate.cuts = cuts
     before = information(scorer.known, known, node.present, scorer) if missing else node.information
     # No cut removes more information than there is, so most nearly pure nodes need no sweep.
     naming = math.log2(cuts) if scorer.is_wary and cuts else 0.0

@@ -1,0 +1,137 @@
+"""Measuring, and showing the work. Nothing here writes."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rulegen.database.clinic import Clinic
+from rulegen.db.locations import Location
+from rulegen.db.ownership import find_table
+from rulegen.errors import RulegenError
+from rulegen.language import Message
+from rulegen.notices import notices
+from rulegen.rulebase import RuleBase
+from rulegen.schema import Cases
+from rulegen.settings import Settings
+
+if TYPE_CHECKING:
+    from rulegen.arithmetic import Worksheet
+    from rulegen.evaluation.assessment import Evaluation
+    from rulegen.evaluation.tuning import Tuning
+    from rulegen.records.cases import Preparation
+    from rulegen.records.description import Description
+    from rulegen.reporting import Report
+
+
+class Study(Clinic):
+    def describe(
+        self, table: str | None = None, *, query: str | None = None, source: Location | None = None, **settings: Any
+    ) -> "Description":
+        """What a build would learn from. It writes nothing."""
+        from rulegen.records.description import describe
+
+        return describe(self._prepared(table, query, source, Settings.of(settings)))
+
+    def evaluate(
+        self, table: str | None = None, *, query: str | None = None, source: Location | None = None, **options: Any
+    ) -> "Evaluation":
+        """As `rulegen.evaluate`, on the records or cases that a build would read. It writes nothing."""
+        from rulegen.evaluation import evaluated, settings_in
+
+        return evaluated(self._prepared(table, query, source, Settings.of(settings_in(options))), options)
+
+    def tune(
+        self,
+        setting: str | None = None,
+        table: str | None = None,
+        *,
+        query: str | None = None,
+        source: Location | None = None,
+        **options: Any,
+    ) -> "Tuning":
+        """As `rulegen.tune`. It writes nothing: pass the chosen value to `build`."""
+        from rulegen.evaluation import settings_in, tuning_of
+
+        return tuning_of(self._prepared(table, query, source, Settings.of(settings_in(options))), setting, options)
+
+    def worksheet(
+        self,
+        version: int | None = None,
+        *,
+        table: str | None = None,
+        query: str | None = None,
+        source: Location | None = None,
+        **options: Any,
+    ) -> "Worksheet":
+        """The calculation behind a stored tree. The options are those of `rulegen.worksheet` that are no settings."""
+        from rulegen.arithmetic import worksheet_of
+
+        stored = self.rules(version)
+        stored.grown  # noqa: B018  A list is refused before the cases are read.
+        _, cases, again = self._revisited(stored, table, query, source)
+        if again is not stored:
+            changed = Message(
+                "The cases have changed since version {version}. This is the tree that they give now.",
+                version=stored.version,
+            )
+            notices.warning(changed)
+        return worksheet_of(again, cases, **options)
+
+    def report(
+        self,
+        version: int | None = None,
+        *,
+        table: str | None = None,
+        query: str | None = None,
+        source: Location | None = None,
+        **options: Any,
+    ) -> "Report":
+        """The study of a stored version. The options are those of `rulegen.report` that are no settings."""
+        from rulegen.reporting import Report
+
+        stored = self.rules(version)
+        prepared, _, again = self._revisited(stored, table, query, source)
+        changed = Message("The cases have changed since these rules were learned. Data and evaluation are today's.")
+        return Report(stored, prepared, [changed] * (again is not stored), **options)
+
+    def _revisited(
+        self, stored: RuleBase, table: str | None, query: str | None, source: Location | None
+    ) -> "tuple[Preparation, Cases, RuleBase]":
+        """A version's cases as they are now, and their rules: `stored` itself if those are the same."""
+        from rulegen.learning import learned
+
+        if stored.origin and table is None and query is None and source is None:
+            with self._transaction(writes=False) as connection:
+                table = stored.origin.source and find_table(connection, stored.origin.source)
+            if not table:
+                raise RulegenError(
+                    "The cases of version {version} are not in this database. "
+                    "Name them with --table, --query or --source.",
+                    version=stored.version,
+                )
+        prepared = self._prepared(
+            table,
+            query,
+            source,
+            Settings.of(stored.settings.given | {"target": stored.settings.target or stored.schema.target}),
+        )
+        cases = self._with_confirmed(prepared.cases, prepared.recipe)
+        again = stored if stored.is_edited else learned(cases, prepared.recipe, stored.settings)
+        return prepared, cases, stored if _are_alike(stored, again) else again
+
+    def _prepared(
+        self, table: str | None, query: str | None, source: Location | None, settings: Settings
+    ) -> "Preparation":
+        from rulegen.db.sources import is_default
+
+        if query is None and source is None:
+            with self._transaction(writes=False) as connection:
+                table = None if is_default(connection, table) else table
+        return self._rows(table, query, source).prepared(settings)
+
+
+def _are_alike(one: RuleBase, other: RuleBase) -> bool:
+    if one.schema != other.schema or [rule.conditions for rule in one] != [rule.conditions for rule in other]:
+        return False
+    before, after = ([(rule.cases, rule.errors or 0) for rule in rules] for rules in (one, other))
+    return np.allclose(before, after)
