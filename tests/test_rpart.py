@@ -63,7 +63,7 @@ def test_rpart(reference, golden, name, variant, stored):
 
     tests = [line for line in splits.splitlines() if re.match(r"\d", line)]
     for node, line in zip(np.flatnonzero(rules.tree.attribute >= 0), tests, strict=True):
-        assert same_test(rules._rules._step(node + 1)[1], rules, line.partition(") ")[2])
+        assert same_test(rules._rules.step(node + 1)[1], rules, line.partition(") ")[2])
         assert rules.tree.improvement[node] == pytest.approx(float(line.split()[-1]))
     stand_ins = [line.strip() for line in splits.splitlines() if line.startswith(" ")]
     for found, line in zip(rules._rules.surrogates(), stand_ins, strict=True):
