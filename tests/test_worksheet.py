@@ -55,7 +55,9 @@ def test_the_tennis_table_to_nine_decimals(reference):
     assert ["1", "Total", "14", "4", "10", "0.863120569"] in lines
     assert ["1.1", "Total", "7", "4", "3", "0.985228136"] in lines
     assert [
-        line[1] for line in lines if len(line) > 3 and line[0] in sheet.rules.reader.names and line[1][0].isdigit()
+        line[1]
+        for line in lines
+        if len(line) > 3 and line[0] in (*sheet.rules.tested, "Temperature") and line[1][0].isdigit()
     ] == [
         *("0.258521037", "0.183850925", "0.370506501", "0.005977711"),
         *("0.699513850", "0.020244207", "0.020244207", "1.000000000"),
