@@ -9,19 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-# A spreadsheet runs a cell that starts with one of these signs, unless it is a number or only signs.
-_SIGNS = ["=", "+", "-", "@"]
-_HARMLESS = r"^\s*([-+]+|[-+][0-9.,]+([eE][-+]?[0-9]+)?)\s*$"
+from rulegen.export.naming import FORMULA_SIGNS, HARMLESS, free_name
 
 
 def beside(patients: pd.DataFrame, diagnoses: pd.DataFrame) -> pd.DataFrame:
-    """A result whose name the input already uses gets the prefix `rulegen_`."""
-    taken = {str(name).casefold() for name in patients.columns}
-
-    def free(name: str) -> str:
-        return free(f"rulegen_{name}") if name in taken else name
-
-    return pd.concat([patients, diagnoses.rename(columns=free)], axis=1)
+    return pd.concat([patients, diagnoses.rename(columns=lambda name: free_name(name, patients.columns))], axis=1)
 
 
 def _text(cell: object) -> str:
@@ -50,9 +42,11 @@ def _cells(column: "pd.Series[Any]") -> Any:
 
 
 def _inert(texts: Any) -> Any:
-    """Put an apostrophe before text that would run as a formula."""
-    signed = pc.is_in(pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(texts), 0, 1), pa.array(_SIGNS, texts.type))
+    """As `naming.inert`, for a whole column."""
+    signed = pc.is_in(
+        pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(texts), 0, 1), pa.array(FORMULA_SIGNS, texts.type)
+    )
     if not pc.any(signed).as_py():
         return texts
-    risky = pc.and_not(signed, pc.match_substring_regex(texts, _HARMLESS))
+    risky = pc.and_not(signed, pc.match_substring_regex(texts, HARMLESS))
     return pc.if_else(risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)
