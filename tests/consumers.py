@@ -117,6 +117,6 @@ def by_spark(session, rules, patients):
     path = Path("kasus.parquet").resolve()
     patients.reset_index(drop=True).rename_axis("serial").reset_index().to_parquet(path)
     session.read.parquet(str(path)).createOrReplaceTempView("Kasus")
-    rows = sorted(session.sql(rules.export("spark")).collect(), key=lambda row: row[0])
+    rows = sorted(session.sql(rules.export("spark")).collect(), key=lambda row: row["serial"])
     assert {len(row) for row in rows} == {1 + len(patients.columns) + len(OUTPUTS)}
     return [row[-4:] for row in rows]

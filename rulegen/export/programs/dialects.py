@@ -10,6 +10,7 @@ from rulegen.errors import RulegenError
 from rulegen.export.programs.findings import regex_of
 
 _MOST_ARGUMENTS = 50
+_MOST_ROWS = 4000
 
 
 class Dialect:
@@ -18,6 +19,8 @@ class Dialect:
     real, whole, string = "DOUBLE PRECISION", "BIGINT", "TEXT"
     quote, unquotable = '"', "[\\0\\r\\n]"
     fence = ""  # It keeps the optimizer from copying a query's expressions into the next.
+    compiles = False
+    on_disk = ""  # a further column for the recursive query
 
     def name(self, name: str) -> str:
         if re.search(self.unquotable, name):
@@ -95,6 +98,13 @@ class SQLite(Joining):
         literal, breaks = re.subn("[\r\n]", lambda found: f"' || char({ord(found[0])}) || '", super().text(text))
         return f"({literal})" if breaks else literal
 
+    def rows(self, rows: Sequence[str]) -> str:
+        """The planner's count of a long VALUES overflows, and it then builds no index. The limit corrects it."""
+        if len(rows) <= _MOST_ROWS:
+            return super().rows(rows)
+        parts = (Dialect.rows(self, rows[i : i + _MOST_ROWS]) for i in range(0, len(rows), _MOST_ROWS))
+        return "\nUNION ALL ".join(f"SELECT * FROM ({part})" for part in parts) + f"\nLIMIT {len(rows)}"
+
     def threshold(self, number: float) -> str:
         """SQLite can misread the last bit of a long literal, but it multiplies and divides exactly."""
         if round(number, 4) == number and abs(number) < 1e11:
@@ -127,7 +137,7 @@ class SQLite(Joining):
 
 
 class PostgreSQL(Joining):
-    fence = "OFFSET 0"
+    fence, compiles = "OFFSET 0", True
 
     def text(self, text: str) -> str:
         """On one line, and whatever standard_conforming_strings is."""
@@ -166,6 +176,8 @@ class PostgreSQL(Joining):
 
 class MySQL(Joining):
     real, whole, quote, fence = "DOUBLE", "SIGNED", "`", "LIMIT 18446744073709551615"
+    # MariaDB can lose a row when a recursive query outgrows memory. One with a text column is on disk from the start.
+    on_disk = ", CAST('' AS CHAR(70000)) AS on_disk"
 
     def text(self, text: str) -> str:
         """Whatever the connection's character set, and whether or not sql_mode lets a backslash escape."""

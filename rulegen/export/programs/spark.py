@@ -8,16 +8,23 @@ import numpy as np
 
 from rulegen.export.programs.program import Program
 from rulegen.export.programs.walk import Walk
+from rulegen.rules.rulelist import RuleList
 
 
 def fields_of(program: Program) -> dict[str, Any]:
     answers = [program.answers.get(node) for node in range(program.no_rule + 2)]  # The last is "undecided".
-    fields = {
+    fields: dict[str, Any] = {
         "array": array,
         "flat": chain.from_iterable,
         "by_node": lambda field: [answer and getattr(answer, field) for answer in answers],
         "weak": [int(answer is not None and answer.status == "weak") for answer in answers],
     }
+    if isinstance(program.rules, RuleList):
+        network = program.rules.network
+        bounds = {name: np.nan_to_num(getattr(network, name)) for name in ("low", "high")}
+        arrays = {"passes": np.append(network.passes, 0), "first_condition": network.first_condition} | bounds
+        arrays |= {"attribute": network.attribute, "first_value": network.first_value}
+        fields["listed"] = {name: each.tolist() or [0] for name, each in arrays.items()}
     if not program.walk:
         return fields
     routes = [step.route for step in program.walk.steps]

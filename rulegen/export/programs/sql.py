@@ -16,6 +16,8 @@ from rulegen.tree import NOWHERE
 Arm = tuple[str, str]
 Value = Callable[[Finding], str]
 
+_MOST_TESTS_ON_CELLS = 2000  # A longer list is written only once, on the values, to keep within a server's packet.
+
 
 class Sql:
     def __init__(self, program: Program, dialect: Dialect, columns: Mapping[str, str] | None = None) -> None:
@@ -58,12 +60,11 @@ class Sql:
 
     def fits(self, premise: Premise, value: Value) -> str:
         """True, false, or NULL if that is open."""
+        return _all(self._passes(test, self.filled(test.finding, value)) for test in premise.tests)
 
-        def filled(finding: Finding) -> str:
-            fill = finding.fill
-            return value(finding) if fill is None else f"COALESCE({value(finding)}, {self.dialect.threshold(fill)})"
-
-        return _all(self._passes(test, filled(test.finding)) for test in premise.tests)
+    def filled(self, finding: Finding, value: Value) -> str:
+        fill = finding.fill
+        return value(finding) if fill is None else f"COALESCE({value(finding)}, {self.dialect.threshold(fill)})"
 
     def first_fit(self, value: Value) -> str:
         """The node of a list's answer, or NULL."""
@@ -102,6 +103,8 @@ class Sql:
         if program.walk:
             arms += [(self._may_fit(premise), "NULL") for premise in program.foreign]
             return self._descend(program.walk, 0, arms)
+        if sum(len(premise.tests) for premise in program.premises) > _MOST_TESTS_ON_CELLS:
+            return "NULLIF(0, 0)"
         arms += [(self._may_fit(p), _only_if(list(map(self._holds, p.tests)), p.node)) for p in program.premises]
         return case(arms, str(program.no_rule))
 
