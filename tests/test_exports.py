@@ -51,7 +51,7 @@ def test_figures_are_numbers_under_indonesian_titles():
     rules = rule_base("groups")[0]
     rule, (titles, first, *_) = rules.rule(1), excel_rows(rules, "id")
     found = {title.value: cell.value for title, cell in zip(titles, first, strict=True)}
-    assert (found["Kesimpulan"], found["Keyakinan"], found["Kasus"]) == (
+    assert (found["Kesimpulan"], found["Keyakinan"], found["Jumlah Kasus"]) == (
         rule.conclusion,
         pytest.approx(rule.confidence),
         pytest.approx(rule.cases),

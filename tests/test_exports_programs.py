@@ -77,8 +77,8 @@ def test_the_corpus_agrees(consumer, reference):
     assert_agrees(rules, patients, consumer(rules, patients))
 
 
-@everywhere
-def test_sql_reads_numbers_in_text_bands_and_ticks_as_a_batch_does(place):
+@pytest.mark.parametrize("consumer", [*consumers.DIALECTS, "spark", "clips"], indirect=True)
+def test_numbers_in_text_bands_and_ticks_are_read_as_in_a_batch(consumer):
     ages, doses = np.arange(80) % 40, np.arange(80) // 8 * 1.0
     cases = pd.DataFrame({"Umur": ages, "Dosis": doses, "Ruam": ["v", None] * 40})
     cases[TARGET] = [f"{a < 18}{d > 4}{r}" for a, d, r in cases.itertuples(index=False)]
@@ -87,16 +87,16 @@ def test_sql_reads_numbers_in_text_bands_and_ticks_as_a_batch_does(place):
         {
             "Umur": ["17", "18", "anak", None, "20", "20"],
             "Dosis": ["4", "4.5", "", "9", "4,5", "1.250"],
-            "Ruam": ["v", None] * 3,
+            "Ruam": ["v", "" if consumer.name == "clips" else None] * 3,
         }
     )
     expected = rules.diagnose_all(patients)["conclusion"].tolist()
-    assert [row[0] for row in consumers.by_database(place, rules, patients)] == [*expected[:4], None, None]
+    assert [row[0] for row in consumer(rules, patients)] == [*expected[:4], None, None]
 
 
 @pytest.fixture(scope="module")
 def large():
-    """Noise makes the tree wide, and a diagnosis that alternates along a number makes it deep."""
+    """A tree of noise is both wide and deep."""
     rng = np.random.default_rng(0)
     cases = pd.DataFrame(rng.normal(20, 3, (22_000, 3)).round(3)).add_prefix("Tes_")
     cases[TARGET] = rng.choice(["A", "B", "C"], len(cases))

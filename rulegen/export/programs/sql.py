@@ -11,7 +11,6 @@ from rulegen.export.programs.dialects import Dialect, Joining, joined
 from rulegen.export.programs.findings import ODD_NUMBERS, UNREAD, Finding, Test
 from rulegen.export.programs.program import Premise, Program, Stage
 from rulegen.export.programs.walk import Walk
-from rulegen.tree import NOWHERE
 
 Arm = tuple[str, str]
 Value = Callable[[Finding], str]
@@ -117,7 +116,8 @@ class Sql:
             arms += [(self._holds(test), self._descend(walk, child, [])) for child, test in branches.items()]
             is_lost = f"({self._holds(onward)}) IS NOT TRUE" if onward.codes else f"{self.cell(onward.finding)} IS NULL"
             arms.append((is_lost, "NULL"))
-        return case(arms, _code(None if walk.node_of[node] == NOWHERE else walk.node_of[node]))
+        answer = self.program.answers.get(walk.node_of[node])
+        return case(arms, f"{answer.node} /* rule {answer.rule} */" if answer else "NULL")
 
     def _may_fit(self, premise: Premise) -> str:
         return f"{_any(self._holds(test.opposite) for test in premise.tests)} IS NOT TRUE"
