@@ -67,6 +67,12 @@ class Worksheet(Document):
     def pruning(self) -> list[Block]:
         return list(pruning_blocks(self.removals, self.rules.settings))
 
+    @property
+    def onward(self) -> list[str]:
+        """The nearest tests that are not shown."""
+        shown = {step.node for step in self.steps}
+        return [name for step in self.steps for name in step.onward if name not in shown]
+
     def table(self, step: Step) -> list[Row]:
         """The header first. Of many classes, only those that the node has."""
         layout, counts = self.layout, step.whole.counts

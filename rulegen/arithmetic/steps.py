@@ -1,7 +1,7 @@
 """The calculation at each node, and why its winner won."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -37,6 +37,7 @@ class Step:
     candidates: list[Candidate]
     winner: int | None  # among the candidates
     reasons: list[Message]
+    onward: list[str] = field(default_factory=list)  # the nodes below it that are tests
 
     @property
     def heading(self) -> Message:
@@ -76,7 +77,8 @@ def _step(replay: Replay, rules: RuleSet, place: Place, held: Holding) -> Step:
         )
     name = rules.schema.attributes[tested].name
     winner = next(i for i, each in enumerate(candidates) if each.attribute == name and each.is_best)
-    return Step(*head, winner, [*_why(candidates, candidates[winner], replay.settings), *_sequel(rules, place)])
+    onward = [each.name for each in branches(rules.tree, place) if rules.tree.attribute[each.node] != LEAF]
+    return Step(*head, winner, [*_why(candidates, candidates[winner], replay.settings), *_sequel(rules, place)], onward)
 
 
 def _why(candidates: list[Candidate], winner: Candidate, settings: Settings) -> Iterator[Message]:

@@ -9,6 +9,7 @@ import xlsxwriter
 from rulegen.arithmetic.layout import CASES, Figure, Layout
 from rulegen.arithmetic.steps import Step
 from rulegen.export.blocks import Block, Table
+from rulegen.export.workbook import write_text
 from rulegen.language import Message, printable
 
 _ROLES = {
@@ -31,7 +32,7 @@ class _Writer:
         self.sheet.fit_to_pages(1, 0)
 
     def say(self, text: Message | str) -> None:
-        self.sheet.write_string(self.row, 0, self._text(text))
+        write_text(self.sheet, self.row, 0, self._text(text))
         self.row += 1
 
     def put(self, cells: Sequence[Any], role: str) -> None:
@@ -43,7 +44,7 @@ class _Writer:
             elif isinstance(cell, Figure):
                 self.sheet.write_number(self.row, column, cell.value, style)
             elif text:
-                self.sheet.write_string(self.row, column, text, style)
+                write_text(self.sheet, self.row, column, text, style)
             else:
                 self.sheet.write_blank(self.row, column, None, style)
             if len(text) > self._widths.get(column, 0):

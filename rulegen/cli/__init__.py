@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import click
 
-from rulegen.cli import clinic, commands, exporting, history, showing, study  # noqa: F401  They add commands.
+# They add their commands to the program.
+from rulegen.cli import clinic, commands, exporting, history, serving, showing, study  # noqa: F401
 from rulegen.cli.console import Console, language_of
 from rulegen.cli.program import program
 from rulegen.cli.usage import usage_message

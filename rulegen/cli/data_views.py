@@ -7,10 +7,9 @@ from typing import Any
 from rulegen.export.blocks import lines
 from rulegen.language import Message, printable
 from rulegen.records.cases import Preparation
-from rulegen.records.decisions import Decision
 from rulegen.records.description import ColumnDescription, Count, Description
 
-_WIDEST_NAME, _LONGEST_EXAMPLE, _MOST_VALUES = 28, 40, 12
+_WIDEST_NAME, _MOST_VALUES = 28, 12
 
 
 def cases_summary(prepared: Preparation, lang: str) -> dict[str, Any]:
@@ -34,7 +33,7 @@ def cases_text(prepared: Preparation, lang: str) -> str:
         attributes=len(prepared.cases.columns),
     )
     by_column = groupby(prepared.decisions, lambda decision: decision.column)
-    body = _beside([(name, list(map(_decision, decisions))) for name, decisions in by_column], lang)
+    body = _beside([(name, [each.told for each in decisions]) for name, decisions in by_column], lang)
     advice = Message("To overrule a decision, see: rulegen cases --help")
     return lines([title, "", *body, "", advice], lang)
 
@@ -67,12 +66,6 @@ def _beside(entries: list[tuple[str, list[Any]]], lang: str) -> Iterator[str]:
             yield printable(name)
         for i, line in enumerate(lines(parts, lang).splitlines()):
             yield f"{printable(name) if i == 0 and len(name) <= width else '':{width}}  {line}"
-
-
-def _decision(decision: Decision) -> Message:
-    counted = Message("{reason} [{count:cell/cells}]", reason=decision.reason, count=decision.count)
-    examples = [f"'{text[:_LONGEST_EXAMPLE]}'" for text in decision.examples]
-    return Message("{decision}: {examples}", decision=counted, examples=examples) if examples else counted
 
 
 def _column(column: ColumnDescription) -> Iterator[Message | str]:

@@ -8,6 +8,7 @@ import rulegen
 from rulegen.cli.console import Console
 from rulegen.cli.program import PATH, force_option, program, version_option
 from rulegen.cli.usage import common_options, option
+from rulegen.export.blocks import lines
 from rulegen.language import Message
 
 
@@ -39,11 +40,12 @@ def prune(console: Console, cp: float | None, version: int | None, force: bool, 
 @force_option
 @common_options
 def load(console: Console, file: Path, force: bool, db: str, as_json: bool) -> None:
-    from rulegen.cli import history_views, views
+    from rulegen.cli import views
+    from rulegen.views.changes import review_lines
 
     rules = rulegen.Database(db).load(file, force=force)
     review = rules.review()
-    text = views.build_text(rules, console.lang) + history_views.review_text(review, console.lang)
+    text = views.build_text(rules, console.lang) + lines(review_lines(review), console.lang)
     console.show(views.as_json(views.build_summary(rules) | vars(review)) if as_json else text)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rulegen.cli.views import build_text
 from rulegen.db.consultations import Saved
 from rulegen.export import as_text
-from rulegen.export.blocks import Table, lines
+from rulegen.export.blocks import Cell, Table, lines
 from rulegen.export.wording import ADVICE, conclusion, percent
 from rulegen.language import Message
 from rulegen.rulebase import RuleBase
@@ -14,6 +14,7 @@ from rulegen.rules.diagnosis import Diagnosis
 from rulegen.rules.listing import OTHER
 from rulegen.rules.reasons import Reasons
 from rulegen.rules.rule import written
+from rulegen.views.patient import caveats, hints
 
 if TYPE_CHECKING:
     from rulegen.similar import SimilarCase
@@ -31,8 +32,8 @@ def diagnosis_text(
     similar: Sequence["SimilarCase"] = (),
     saved: int | None = None,
 ) -> str:
-    parts = [*_verdict(rules, diagnosis, lang), *filter(None, [diagnosis.note]), *_advice(reasons)]
-    parts += [*_rules(rules, diagnosis, reasons, lang), *_similar(similar, lang)]
+    parts = [*_verdict(rules, diagnosis, lang), *filter(None, [diagnosis.note]), *hints(reasons)]
+    parts += [*_rules(rules, diagnosis, reasons, lang), *(["", _similar(similar).text(lang)] if similar else ())]
     if saved:
         parts += [
             "",
@@ -64,25 +65,7 @@ def _verdict(rules: RuleBase, diagnosis: Diagnosis, lang: str) -> _Parts:
             status=status,
         )
         yield Message("Differential: {classes}", classes=likeliest)
-        if diagnosis.confidence < max(diagnosis.differential.values()) - 1e-6:
-            by_costs = Message("It is not the likeliest, but it would cost the most to miss.")
-            yield (
-                Message("It is the expert's conclusion, though not the commonest in past cases.")
-                if rules.is_edited
-                else by_costs
-            )
-
-
-def _advice(reasons: Reasons) -> _Parts:
-    if reasons.ask_next:
-        yield Message("Most worth finding out: {name}", name=reasons.ask_next)
-    if change := reasons.change:
-        conditions = list(map(str, change.conditions))
-        yield Message(
-            "The smallest change to another diagnosis: {conditions} gives {other}",
-            conditions=conditions,
-            other=change.conclusion,
-        )
+        yield from caveats(rules, diagnosis)
 
 
 def _rules(rules: RuleBase, diagnosis: Diagnosis, reasons: Reasons, lang: str) -> _Parts:
@@ -110,16 +93,6 @@ def _finding(name: str, value: str | float | None) -> Message | str:
         if value == OTHER
         else f"{written(name)} = {written(value)}"
     )
-
-
-def _similar(cases: Sequence["SimilarCase"], lang: str) -> _Parts:
-    if cases:
-        rows: list[list[Message | str]] = [
-            [Message("Similar past cases"), *(case.diagnosis for case in cases)],
-            [Message("similarity"), *(f"{case.similarity:.0%}" for case in cases)],
-        ]
-        rows += [[name, *(case.findings[name] or "?" for case in cases)] for name in cases[0].findings]
-        yield "\n" + Table(rows).text(lang)
 
 
 def saved_text(saved: list[Saved], lang: str) -> str:
@@ -159,3 +132,11 @@ def demo_text(rules: RuleBase, patients: Sequence[dict[str, str]], lang: str) ->
         Message("To start on your own records: rulegen import FILE"),
     ]
     return lines(parts, lang)
+
+
+def _similar(cases: Sequence["SimilarCase"]) -> Table:
+    rows: list[list[Cell]] = [
+        [Message("Similar past cases"), *(case.diagnosis for case in cases)],
+        [Message("similarity"), *(f"{case.similarity:.0%}" for case in cases)],
+    ]
+    return Table(rows + [[name, *(case.findings[name] or "?" for case in cases)] for name in cases[0].findings])

@@ -16,7 +16,7 @@ from rulegen.settings import RUBRICS, RecordSettings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-_STAGES = ("commands", "exporting", "study", "showing", "history", "clinic")  # their modules, in the order of the work
+_STAGES = ("commands", "exporting", "study", "showing", "history", "clinic", "serving")  # in the order of the work
 _CONFIG = "rulegen.toml"
 
 
@@ -89,6 +89,12 @@ database_option = option(
     default="rulegen.db",
     says=Message("A SQLite file or a database URL. Default: RULEGEN_DB, else rulegen.db."),
 )
+config_option = option(
+    "--config",
+    metavar="FILE",
+    callback=lambda _, __, path: path or _lasting_config(),
+    says=Message("A TOML file of settings, which flags overrule. Default: rulegen.toml, if it is there."),
+)
 json_option = option("--json", "as_json", is_flag=True, says=Message("Print the result as JSON."))
 
 
@@ -132,12 +138,7 @@ def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def setting_options(settings: type[RecordSettings], without: str = "") -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        command = option(
-            "--config",
-            metavar="FILE",
-            callback=lambda _, __, path: path or _lasting_config(),
-            says=Message("A TOML file of settings, which flags overrule. Default: rulegen.toml, if it is there."),
-        )(command)
+        command = config_option(command)
         for setting in reversed([each for each in fields(settings) if each.name != without]):
             command = _setting_option(setting.name.replace("_", "-"), RUBRICS[setting.name], setting.default)(command)
         return command

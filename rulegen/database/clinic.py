@@ -22,17 +22,22 @@ if TYPE_CHECKING:
 class Clinic(Base):
     def similar(self, patient: Patient, count: int = 3, version: int | None = None) -> "list[SimilarCase]":
         """The past cases that are most like a patient."""
-        from rulegen.records.patients import read_cases
         from rulegen.similar import most_similar
 
-        rules = self._diagnostic_rules(version)
-        past = self._past_cases(rules) if count > 0 else None
-        cases = past and read_cases(past[1], rules.reader, rules.schema)
+        rules = _diagnostic(self.rules(version))
+        cases = self.precedents(rules) if count > 0 else None
         return most_similar(rules, patient, self._with_confirmed(cases, rules.recipe), count) if cases else []
 
-    def save_consultation(self, patient: Patient, version: int | None = None) -> int:
+    def precedents(self, rules: RuleBase) -> Cases | None:
+        """The past cases, read as those rules read a patient."""
+        from rulegen.records.patients import read_cases
+
+        past = self._past_cases(rules)
+        return read_cases(past[1], rules.reader, rules.schema) if past else None
+
+    def save_consultation(self, patient: Patient, version: int | RuleBase | None = None) -> int:
         """Keep a patient's findings with the diagnosis and the version that gave it. Return its number."""
-        rules = self._diagnostic_rules(version)
+        rules = _diagnostic(version if isinstance(version, RuleBase) else self.rules(version))
         findings, diagnosis = rules.reader.attributes(findings_of(patient)), rules.diagnose(patient)
         with self._transaction(writes=True) as connection:
             migrate.upgrade(connection)
@@ -62,13 +67,7 @@ class Clinic(Base):
             consultations.confirm(connection, number, diagnosis)
         return replace(saved, confirmed=diagnosis)
 
-    def _diagnostic_rules(self, version: int | None) -> RuleBase:
-        rules = self.rules(version)
-        if not rules.schema.classes:
-            raise RulegenError("This needs rules that conclude a diagnosis, and these predict a number.")
-        return rules
-
-    def _with_confirmed(self, cases: Cases, recipe: Recipe) -> Cases:
+    def _with_confirmed(self, cases: Cases, recipe: Recipe, without: int | None = None) -> Cases:
         import pandas as pd
 
         from rulegen.records.patients import read_cases
@@ -76,9 +75,17 @@ class Clinic(Base):
         schema = cases.schema
         with self._transaction(writes=False) as connection:
             saved = consultations.confirmed(connection, schema.target) if schema.classes else []
-        frame = pd.DataFrame([each.findings | {schema.target: each.confirmed} for each in saved], dtype=object)
+        frame = pd.DataFrame(
+            [each.findings | {schema.target: each.confirmed} for each in saved if each.number != without], dtype=object
+        )
         more = read_cases(frame.fillna(UNKNOWN), PatientReader(schema, recipe), schema)
         return cases.joined(more) if more else cases
+
+
+def _diagnostic(rules: RuleBase) -> RuleBase:
+    if not rules.schema.classes:
+        raise RulegenError("This needs rules that conclude a diagnosis, and these predict a number.")
+    return rules
 
 
 def _class_named(typed: str, classes: tuple[str, ...], may_be_new: bool) -> str:

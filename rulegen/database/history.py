@@ -31,10 +31,13 @@ class VersionSummary:
 class History(Base):
     def load(self, path: str | os.PathLike[str], *, force: bool = False) -> RuleBase:
         """Store the rules of a text file as a new, active version. Its `review()` says what is amiss in them."""
+        return self.load_text(_text(Path(path)), force=force)
+
+    def load_text(self, text: str, *, force: bool = False) -> RuleBase:
         from rulegen.editing import read_rules
         from rulegen.editing.syntax import version_named
 
-        text, (stored, active) = _text(Path(path)), self._numbers()
+        stored, active = self._numbers()
         version = named if (named := version_named(text)) in stored else active
         base = self.rules(version) if version else None
         name, cases = self._past_cases(base) or ("", None)

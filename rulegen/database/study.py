@@ -30,7 +30,7 @@ class Study(Clinic):
         """What a build would learn from. It writes nothing."""
         from rulegen.records.description import describe
 
-        return describe(self._prepared(table, query, source, Settings.of(settings)))
+        return describe(self.prepared(table, query, source, Settings.of(settings)))
 
     def evaluate(
         self, table: str | None = None, *, query: str | None = None, source: Location | None = None, **options: Any
@@ -38,7 +38,7 @@ class Study(Clinic):
         """As `rulegen.evaluate`, on the records or cases that a build would read. It writes nothing."""
         from rulegen.evaluation import evaluated, settings_in
 
-        return evaluated(self._prepared(table, query, source, Settings.of(settings_in(options))), options)
+        return evaluated(self.prepared(table, query, source, Settings.of(settings_in(options))), options)
 
     def tune(
         self,
@@ -52,7 +52,7 @@ class Study(Clinic):
         """As `rulegen.tune`. It writes nothing: pass the chosen value to `build`."""
         from rulegen.evaluation import settings_in, tuning_of
 
-        return tuning_of(self._prepared(table, query, source, Settings.of(settings_in(options))), setting, options)
+        return tuning_of(self.prepared(table, query, source, Settings.of(settings_in(options))), setting, options)
 
     def worksheet(
         self,
@@ -109,7 +109,7 @@ class Study(Clinic):
                     "Name them with --table, --query or --source.",
                     version=stored.version,
                 )
-        prepared = self._prepared(
+        prepared = self.prepared(
             table,
             query,
             source,
@@ -119,15 +119,20 @@ class Study(Clinic):
         again = stored if stored.is_edited else learned(cases, prepared.recipe, stored.settings)
         return prepared, cases, stored if _are_alike(stored, again) else again
 
-    def _prepared(
-        self, table: str | None, query: str | None, source: Location | None, settings: Settings
+    def prepared(
+        self,
+        table: str | None,
+        query: str | None = None,
+        source: Location | None = None,
+        settings: Settings | None = None,
     ) -> "Preparation":
+        """The cases that a build would learn from."""
         from rulegen.db.sources import is_default
 
         if query is None and source is None:
             with self._transaction(writes=False) as connection:
                 table = None if is_default(connection, table) else table
-        return self._rows(table, query, source).prepared(settings)
+        return self._rows(table, query, source).prepared(settings or Settings())
 
 
 def _are_alike(one: RuleBase, other: RuleBase) -> bool:

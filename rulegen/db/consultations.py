@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -42,12 +43,19 @@ def confirm(connection: sa.Connection, number: int, diagnosis: str | None) -> No
 
 
 def saved(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Saved]:
-    if not find_table(connection, _TABLE.name):
-        return []
-    rows = connection.execute(_TABLE.select().where(*conditions).order_by(_TABLE.c.number))
+    query = _TABLE.select().where(*conditions).order_by(_TABLE.c.number)
+    return _read(connection, query) if find_table(connection, _TABLE.name) else []
+
+
+def latest(connection: sa.Connection, count: int, before: int, only_open: bool) -> list[Saved]:
+    query = _TABLE.select().where(_TABLE.c.number < before, *[_TABLE.c.confirmed.is_(None)] * only_open)
+    return _read(connection, query.order_by(_TABLE.c.number.desc()).limit(count))
+
+
+def _read(connection: sa.Connection, query: Any) -> list[Saved]:
     return [
         Saved(number, version, when.replace(tzinfo=UTC, microsecond=0), json.loads(findings), *rest)
-        for number, version, when, findings, *rest in rows
+        for number, version, when, findings, *rest in connection.execute(query)
     ]
 
 

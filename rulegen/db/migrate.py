@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from rulegen.db.ownership import ATURAN, RULES, find_table, mark_of
 from rulegen.errors import RulegenError
 
-REVISIONS = ("0001", "0002", "0003")
+REVISIONS = ("0001", "0002", "0003", "0004")
 """Oldest first. Listed here so that a database which is up to date never waits for Alembic to load."""
 
 VERSION_TABLE = "rulegen_alembic_version"

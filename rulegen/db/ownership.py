@@ -66,6 +66,10 @@ def drop_table(connection: sa.Connection, name: str) -> None:
         backend.run(f"DROP TABLE {backend.quoted(found)}")
 
 
+def users_tables(connection: sa.Connection) -> list[str]:
+    return sorted(standard_name(name) for name in _tables(connection, None) if not is_reserved(name))
+
+
 def is_reserved(name: str) -> bool:
     return name.casefold() == ATURAN.casefold() or name.casefold().startswith("rulegen_")
 

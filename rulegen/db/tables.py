@@ -119,6 +119,17 @@ notes = sa.Table(
     sa.Column("follows_records", sa.Boolean, nullable=False),
 )
 
+
+def _of_the_office(name: str, *columns: str) -> sa.Table:
+    place = sa.Column("place", sa.Integer, primary_key=True, autoincrement=False)
+    return sa.Table(name, metadata, place, *(sa.Column(column, _TEXT, nullable=False) for column in columns))
+
+
+accounts = _of_the_office("rulegen_accounts", "name", "role", "password_hash")
+keys = _of_the_office("rulegen_keys", "digest", "name", "created_on")
+advice = _of_the_office("rulegen_advice", "target", "diagnosis", "advice")
+choices = _of_the_office("rulegen_choices", "name", "value")
+
 aturan = sa.Table(
     sa.quoted_name(ATURAN, quote=False),  # so that `SELECT * FROM Aturan` finds it on PostgreSQL too
     metadata,

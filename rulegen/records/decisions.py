@@ -30,7 +30,7 @@ REASONS = {
 }
 KINDS = ("target", "numeric", "nominal")
 
-_MOST_EXAMPLES = 8
+_MOST_EXAMPLES, _LONGEST_EXAMPLE = 8, 40
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,12 @@ class Decision:
     reason: Message
     count: int  # of the cells that it concerns
     examples: tuple[str, ...] = ()
+
+    @property
+    def told(self) -> Message:
+        counted = Message("{reason} [{count:cell/cells}]", reason=self.reason, count=self.count)
+        examples = [f"'{text[:_LONGEST_EXAMPLE]}'" for text in self.examples]
+        return Message("{decision}: {examples}", decision=counted, examples=examples) if examples else counted
 
 
 class Ledger:

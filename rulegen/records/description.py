@@ -13,7 +13,7 @@ from rulegen.records.cases import Preparation
 from rulegen.records.decisions import REASONS
 from rulegen.schema import MISSING, Attribute, Cases, Floats
 
-_IMBALANCE = 3
+_IMBALANCE, _MOST_VALUES = 3, 6
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,16 @@ class ColumnDescription:
         if self.counts:
             return Message("nominal")
         return Message("numeric, in {unit}", unit=self.unit) if self.unit else Message("numeric")
+
+    @property
+    def in_brief(self) -> Message:
+        if self.summary:
+            figures = {name: f"{float(f'{x:.5g}'):.12g}" for name, x in vars(self.summary).items() if x is not None}
+            return Message("{min} to {max}; median {median}, mean {mean}", **figures)
+        counts = self.counts or []
+        listed = Message("{values}", values=[f"{each.value} ({each.count})" for each in counts[:_MOST_VALUES]])
+        rest = len(counts) - _MOST_VALUES
+        return Message("{values} and {count} more", values=listed, count=rest) if rest > 0 else listed
 
 
 @dataclass(frozen=True)

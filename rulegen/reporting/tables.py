@@ -6,9 +6,9 @@ from rulegen.evaluation.assessment import Evaluation
 from rulegen.evaluation.confusion import Confusion
 from rulegen.evaluation.tuning import Tuning
 from rulegen.export.blocks import Block, Cell, Table
-from rulegen.export.wording import IN_ORDER, KEYWORDS, concluded, evidence, figure, premise
+from rulegen.export.wording import IN_ORDER, KEYWORDS, concluded, evidence, premise
 from rulegen.language import Message
-from rulegen.records.description import ColumnDescription, Description
+from rulegen.records.description import Description
 from rulegen.rulebase import RuleBase
 from rulegen.rules.rule import Rule
 
@@ -36,7 +36,7 @@ NAMES: dict[str, Message | str] = {
     "detection_prevalence": Message("Detection prevalence"),
     "balanced_accuracy": Message("Balanced accuracy"),
 }
-_LETTERS_ABREAST, _MOST_VALUES = 84, 6
+_LETTERS_ABREAST = 84
 
 
 def method_blocks(rules: RuleBase) -> list[Block]:
@@ -50,19 +50,9 @@ def method_blocks(rules: RuleBase) -> list[Block]:
 
 def description_blocks(description: Description) -> Iterator[Block]:
     yield description.headline
-    header: _Row = [Message("Column"), Message("Kind"), Message("Missing"), Message("Values")]
-    yield Table([header, *([c.name, c.read_as, f"{c.missing_share:.1%}", _values(c)] for c in description.columns)])
+    rows: list[_Row] = [[c.name, c.read_as, f"{c.missing_share:.1%}", c.in_brief] for c in description.columns]
+    yield Table([[Message("Column"), Message("Kind"), Message("Missing"), Message("Values")], *rows])
     yield from description.remarks
-
-
-def _values(column: ColumnDescription) -> Cell:
-    if summary := column.summary:
-        figures = {name: figure(float(f"{x:.4g}")) for name, x in vars(summary).items() if x is not None}
-        return Message("{min} to {max}; median {median}, mean {mean}", **figures)
-    counts = column.counts or []
-    listed = Message("{values}", values=[f"{c.value} ({c.count})" for c in counts[:_MOST_VALUES]])
-    rest = len(counts) - _MOST_VALUES
-    return Message("{values} and {count} more", values=listed, count=rest) if rest > 0 else listed
 
 
 def rule_blocks(rules: RuleBase, listed: list[Rule]) -> Iterator[Block]:
@@ -77,6 +67,16 @@ def rule_blocks(rules: RuleBase, listed: list[Rule]) -> Iterator[Block]:
         figures = Message("{values}", values=evidence(rule))
         rows.append([str(rule.number), premise(rule.conditions), concluded(rules.schema, rule), figures])
     yield Table(rows)
+
+
+def headline(found: Evaluation) -> list[tuple[Cell, str]]:
+    """The few figures that say most."""
+    figures = dict(list(found.scores.items())[:3])
+    if found.confusion and found.positive:
+        own = found.confusion.by_class[found.positive]
+        figures |= {"sensitivity": own.sensitivity, "specificity": own.specificity}
+    shares = ("accuracy", "sensitivity", "specificity")
+    return [(NAMES[name], f"{x:.1%}" if name in shares else f"{x:.3f}") for name, x in figures.items() if x is not None]
 
 
 def evaluation_blocks(found: Evaluation, most_in_a_matrix: int = 30) -> Iterator[Block]:

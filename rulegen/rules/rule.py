@@ -49,12 +49,17 @@ class Rule:
     @property
     def clauses(self) -> list[str]:
         """The conditions as text, with the two ends of a range joined: `30 < Umur <= 50`."""
-        clauses: list[str] = []
+        return [clause for clause, _ in self.named_clauses]
+
+    @property
+    def named_clauses(self) -> list[tuple[str, str]]:
+        """Each with its attribute."""
+        clauses: list[tuple[str, str]] = []
         for before, condition in zip((None, *self.conditions), self.conditions, strict=False):
             if before and before.attribute == condition.attribute and (before.op[0], condition.op[0]) == (">", "<"):
-                clauses[-1] = f"{written(before.value)} {before.op.replace('>', '<')} {condition}"
+                clauses[-1] = f"{written(before.value)} {before.op.replace('>', '<')} {condition}", before.attribute
             else:
-                clauses.append(str(condition))
+                clauses.append((str(condition), condition.attribute))
         return clauses
 
     @property

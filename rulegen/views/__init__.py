@@ -1,0 +1,1 @@
+"""What the terminal and the web application both say."""
