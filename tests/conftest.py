@@ -6,10 +6,12 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 from places import fresh_place
+from visitors import Visitor
 
 import rulegen
 from rulegen.cli import run
 from rulegen.demo import synthetic_records
+from rulegen.web import create_app
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -91,3 +93,21 @@ def cli(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def app(place):
+    return create_app(place.location)
+
+
+@pytest.fixture
+def owner(app):
+    return Visitor.owner(app)
+
+
+@pytest.fixture
+def clinic(owner, records):
+    """The owner, with the records uploaded and rules built."""
+    owner.upload("/records/upload", records.to_csv(index=False))
+    owner.post("/build")
+    return owner

@@ -29,6 +29,7 @@ def serve(
     from rulegen.web.server import Server
 
     most = Rubric(int, least=1, most=8000).checked("--max-upload", max_upload)
+    port = port and Rubric(int, most=65_535).checked("--port", port)
     server = Server(db, host, port, url, most, lang=console.lang, config=config)
     if server.is_exposed:
         console.tell(Message("Passwords and patients' data cross the network unencrypted. Put a TLS proxy in front."))

@@ -49,7 +49,7 @@ def build() -> Any:
         if snapshot.has_sample:
             mark_as_sample(site.desk, rules.version)
         me.kept.pop("build form", None)
-        return Outcome(onward, Message("{title}.", title=rules.title))
+        return Outcome(onward, Message("Version {version} is built.", version=rules.version))
 
     return launched(Message("Building the rules"), work, back, only="build")
 

@@ -71,7 +71,9 @@ def result_page(
         diagnosis, reasons = rules.diagnose(findings, lang), rules.explain(findings)
         weights = {n: w for n, w in zip(diagnosis.rules, diagnosis.weights, strict=True) if n not in diagnosis.chain}
         cases = None
-        if rules.schema.classes:  # Reading them is the slow part, and all patients share it.
+        if (
+            rules.schema.classes and not diagnosis.too_little_known
+        ):  # Reading them is the slow part, and all patients share it.
             (
                 reading := jobs.of(
                     ("records", "precedents", rules.version), _WORKING, lambda: desk.precedents(rules), False

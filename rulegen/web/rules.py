@@ -10,6 +10,7 @@ from rulegen.export import FORMATS
 from rulegen.export.wording import concluded
 from rulegen.language import Message
 from rulegen.rulebase import RuleBase
+from rulegen.rules.outline import depth_within
 from rulegen.rules.rule import Rule
 from rulegen.web.access import ADMINISTRATOR, open_to
 from rulegen.web.pages import active_rules, awaited, download, go, now, page, tell
@@ -17,7 +18,7 @@ from rulegen.web.writing import changed_office
 
 routes = Blueprint("rules", __name__, url_prefix="/rules")
 
-_RULES_A_PAGE = 20
+_RULES_A_PAGE, _ENDS_AT_FIRST = 20, 12
 _LONGEST_ADVICE = 1500
 
 
@@ -64,7 +65,8 @@ def tree(format: str | None = None) -> Any:
         return page("no_tree")
     toggled = frozenset(map(int, re.findall(r"\d{1,9}", request.args.get("toggled", ""))))
     node = request.args.get("node", "").strip() or "1"
-    drawing = replace(rules.draw(node=node, lang=lang), toggled=toggled)
+    drawing = rules.draw(node=node, lang=lang)
+    drawing = replace(drawing, depth=depth_within(rules.tree, drawing.start.node, _ENDS_AT_FIRST), toggled=toggled)
 
     def link(test: int) -> str:
         return f"{here}?node={drawing.start.name}&toggled={'-'.join(map(str, sorted(toggled ^ {test})))}"

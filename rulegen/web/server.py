@@ -55,7 +55,7 @@ def _listener(host: str, ports: Iterable[int]) -> socket.socket:
     for port in ports:
         try:
             return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-        except (OSError, OverflowError, TypeError) as error:
+        except (OSError, TypeError) as error:
             reason = str(getattr(error, "strerror", None) or error).partition(" (")[0]
     raise RulegenError(
         "Cannot listen on {host}, port {port}: {reason}. Give another --port or --host.",

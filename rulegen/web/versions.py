@@ -45,7 +45,7 @@ def load() -> Any:
             mark_as_sample(desk, rules.version)
         for line in review_lines(rules.review()):
             notices.info(line)
-        return Outcome(onward, Message("{title}.", title=rules.title))
+        return Outcome(onward, Message("Version {version} is now active.", version=rules.version))
 
     return launched(Message("Checking and storing the rules"), work, back)
 

@@ -59,7 +59,7 @@ each("#tree", (tree) => {
   const canvas = () => one(".canvas", tree);
   const size = () => one("svg", canvas()).viewBox.baseVal;
   const fitting = () => Math.min((canvas().clientWidth - 8) / size().width, (innerHeight * 0.74) / size().height, 1.5);
-  let scale = Math.max(fitting(), 0.9);
+  let scale = Math.max(fitting(), 0.75);
 
   function zoom(factor) {
     const view = canvas(), before = scale;
@@ -107,8 +107,13 @@ each("#tree", (tree) => {
   centre(one(".node", tree));
 });
 
-// On a phone the present tab may be beyond the edge.
-each(".tabs [aria-current]", (tab) => (tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2));
+// A correction that is not yet applied keeps its button in view.
+each("[data-apply]", (place) =>
+  place.closest("form").addEventListener("change", (event) => {
+    event.currentTarget.classList.add("changed");
+    one("button", place).classList.add("main");
+  }),
+);
 
 // However long a result is, it is printed on one page.
 each(".result", () => {
