@@ -30,6 +30,10 @@ def import_frame(connection: sa.Connection, frame: pd.DataFrame, table: str, app
         follow_records(connection)
 
 
+def was_imported(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> bool:
+    return _fingerprint(frame) in note_of(connection, table).imports
+
+
 def _keeps_its_rows(connection: sa.Connection, table: Table, append: bool, replace: bool) -> bool:
     """True if the table's rows are to stay, False if it may be replaced. Anything else is refused."""
     name = str(table)

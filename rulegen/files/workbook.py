@@ -30,12 +30,20 @@ def is_workbook(content: bytes) -> bool:
 
 
 def read_workbook(content: bytes, sheet: str | int | None, header_row: int | None) -> pd.DataFrame:
+    book, extras, sheets = _opened(content)
+    hidden = [sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible]
+    return read_sheet([sheet.name for sheet in sheets], partial(_grid, book, extras), sheet, header_row, hidden)
+
+
+def sheet_names(content: bytes) -> list[str]:
+    return [sheet.name for sheet in _opened(content)[2]] if is_workbook(content) else []
+
+
+def _opened(content: bytes) -> tuple[CalamineWorkbook, dict[str, Extras], list[Any]]:
     with _refusals():
         extras = _inspect_zip(content) if content.startswith(_ZIP) else _inspect_ole(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    hidden = [sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible]
-    return read_sheet([sheet.name for sheet in sheets], partial(_grid, book, extras), sheet, header_row, hidden)
+    return book, extras, [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Hashable
+from contextvars import ContextVar
 from typing import Any
 
 from rulegen.errors import RulegenError
@@ -17,6 +18,8 @@ faults = notices.getChild("faults")
 
 _MOST_KEPT = 64
 _SECONDS_FOR_AN_ERROR = 3.0  # Long enough to be shown. After that the work is tried again.
+
+_current: "ContextVar[Job | None]" = ContextVar("job", default=None)
 
 
 class Job(threading.Thread):
@@ -30,6 +33,7 @@ class Job(threading.Thread):
         self.began, self.ended = time.monotonic(), 0.0
 
     def run(self) -> None:
+        _current.set(self)
         try:
             self.value = self._work()
         except RulegenError as error:
@@ -80,8 +84,8 @@ def reported(error: Exception) -> Message:
 
 class _Listener(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        job = threading.current_thread()
-        if isinstance(job, Job) and isinstance(record.msg, Message) and record.name != faults.name:
+        job = _current.get()
+        if job and isinstance(record.msg, Message) and record.name != faults.name:
             if record.name == progress.name:
                 job.progress = record.msg
             elif str(record.msg) not in map(str, job.notices) and "Compiling" not in record.msg.template:
