@@ -19,6 +19,10 @@ class RulegenError(ValueError):
         return str(self.message)
 
 
+class ReadWhole(Exception):
+    """A later part of a file is unlike the first, so what was done with its parts must be done again with all of it."""
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is most likely a misspelling of."""
     by_lower_case = {candidate.casefold(): candidate for candidate in known}

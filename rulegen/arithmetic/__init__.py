@@ -13,8 +13,8 @@ from rulegen.arithmetic.notes import formulas, pruning_blocks
 from rulegen.arithmetic.pruning import Removal, removals
 from rulegen.arithmetic.steps import Step, steps_of
 from rulegen.arithmetic.workbook import as_workbook
+from rulegen.blocks import Block, Cell, Table, lines
 from rulegen.errors import RulegenError
-from rulegen.export.blocks import Block, Cell, Table, lines
 from rulegen.export.document import Document
 from rulegen.export.templating import Folder, render
 from rulegen.induction.replay import Replay

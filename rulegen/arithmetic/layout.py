@@ -8,7 +8,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from rulegen.arithmetic.candidates import Candidate, Group
 from rulegen.arithmetic.steps import SCORES, Step
-from rulegen.export.blocks import Cell
+from rulegen.blocks import Cell
 from rulegen.export.wording import in_short
 from rulegen.language import Message
 from rulegen.schema import Schema

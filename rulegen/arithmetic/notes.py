@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rulegen.arithmetic.pruning import Removal
 from rulegen.arithmetic.steps import Step
-from rulegen.export.blocks import Block, Cell, Table
+from rulegen.blocks import Block, Cell, Table
 from rulegen.export.wording import case_count
 from rulegen.language import Message
 from rulegen.settings import Settings

@@ -8,7 +8,7 @@ import xlsxwriter
 
 from rulegen.arithmetic.layout import CASES, Figure, Layout
 from rulegen.arithmetic.steps import Step
-from rulegen.export.blocks import Block, Table
+from rulegen.blocks import Block, Table
 from rulegen.export.workbook import write_text
 from rulegen.language import Message, printable
 

@@ -1,5 +1,6 @@
 """The commands that deal with patients."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,22 +69,30 @@ def diagnose(
     if (similar or save) and not findings:
         raise RulegenError("--similar and --save are for one patient.")
     check_output(output, db, file, source)
-    as_json = format_of(output, {".csv": "csv", ".txt": "text", ".json": "json"}, "text") == "json" or as_json
+    format = format_of(
+        output, {".txt": "text", ".json": "json"} | ({} if findings else {".csv": "csv", ".xlsx": "xlsx"}), "text"
+    )
+    as_json = as_json or format == "json"
     database = rulegen.Database(db)
     rules = database.rules(version)
     if findings:
         text = _result(console, database, rules, findings, similar, save, as_json)
         deliver(console, text.encode(errors="backslashreplace"), output)
         return
-    from rulegen.export.batch import as_csv, as_records, beside
-    from rulegen.files import read_file
+    from rulegen.cli.batch import diagnose_parts
+    from rulegen.files import in_parts, read_file
 
-    if file:
-        patients = read_file(file, sheet=sheet, header_row=header_row)
+    use = partial(diagnose_parts, console, rules, "json" if as_json else format, output)
+    if file and not rules.recipe.long:  # The rows of one case could fall in different parts.
+        in_parts(use, file, sheet=sheet, header_row=header_row)
     else:
-        patients = database.read_table(table, query=query, source=source)
-    result = beside(patients, rules.diagnose_all(patients, console.lang))
-    deliver(console, as_records(result) if as_json else as_csv(result, for_spreadsheet=output is not None), output)
+        use(
+            [
+                read_file(file, sheet=sheet, header_row=header_row)
+                if file
+                else database.read_table(table, query=query, source=source)
+            ]
+        )
 
 
 @program.command(

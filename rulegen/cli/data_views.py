@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from rulegen.export.blocks import lines
+from rulegen.blocks import lines
 from rulegen.language import Message, printable
 from rulegen.records.cases import Preparation
 from rulegen.records.description import ColumnDescription, Count, Description

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 import rulegen
+from rulegen.blocks import lines
 from rulegen.cli.console import Console
 from rulegen.cli.program import PATH, force_option, program, version_option
 from rulegen.cli.usage import common_options, option
-from rulegen.export.blocks import lines
 from rulegen.language import Message
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from rulegen.blocks import Cell, Table, lines
 from rulegen.cli.views import build_text
 from rulegen.db.consultations import Saved
 from rulegen.export import as_text
-from rulegen.export.blocks import Cell, Table, lines
 from rulegen.export.wording import ADVICE, conclusion, percent
 from rulegen.language import Message
 from rulegen.rulebase import RuleBase

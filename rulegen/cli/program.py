@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import click
@@ -63,15 +63,16 @@ def check_output(output: Path | None, *inputs: str | Path | None) -> None:
         raise RulegenError("{path} is being read, and would be lost. Give -o another name.", path=output)
 
 
-def deliver(console: Console, content: str | bytes, output: Path | None) -> None:
+def deliver(console: Console, content: str | bytes | Iterable[bytes], output: Path | None) -> None:
     if output is None:
         if isinstance(content, bytes) and content.startswith((b"PK", b"%PDF", b"\x89PNG")) and sys.stdout.isatty():
             raise RulegenError("This format is not text. Name a file for it with -o.")
-        console.show(content)
+        for part in [content] if isinstance(content, str | bytes) else content:
+            console.show(part)
         return
     from rulegen.export.files import write_file
 
-    write_file(output, content if isinstance(content, bytes) else content.encode(errors="backslashreplace"))
+    write_file(output, content.encode(errors="backslashreplace") if isinstance(content, str) else content)
     console.tell(Message("Wrote {path}.", path=output))
 
 

@@ -2,10 +2,10 @@
 
 import click
 
+from rulegen.blocks import lines
 from rulegen.cli.console import Console
 from rulegen.cli.program import program
 from rulegen.cli.usage import config_option, database_option, language_option, option
-from rulegen.export.blocks import lines
 from rulegen.language import Message
 from rulegen.rubric import Rubric
 

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 import rulegen
+from rulegen.blocks import lines
 from rulegen.cli.console import Console
 from rulegen.cli.program import PATH, force_option, program, table_option, version_option
 from rulegen.cli.usage import common_options, file_options, option, setting_options, source_options
 from rulegen.errors import RulegenError
-from rulegen.export.blocks import lines
 from rulegen.language import Message
 from rulegen.settings import TUNABLE, Settings
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from rulegen.export.blocks import Table, lines
+from rulegen.blocks import Table, lines
 from rulegen.language import Message
 from rulegen.rulebase import RuleBase
 

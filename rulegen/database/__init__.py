@@ -1,6 +1,7 @@
 """The use cases that involve a database. They own the transactions."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,23 +41,28 @@ class Database(History, Study):
         header_row: int | None = None,
     ) -> int:
         """Put a file into a table, all or nothing. Return the number of rows."""
-        from rulegen.db.importing import import_frame
-        from rulegen.files import read_file
+        from rulegen.db.importing import import_frames
+        from rulegen.files import in_parts
 
         if append and replace:
             raise RulegenError("Choose --append or --replace, not both.")
         if is_reserved(table) or not table.strip():
             raise RulegenError("Records cannot go into '{table}'. Import into another with --table.", table=table)
-        frame = read_file(Path(path), sheet=sheet, header_row=header_row)
-        with self._transaction(writes=True) as connection:
-            import_frame(connection, frame, table, append, replace)
-        return len(frame)
+
+        def store(frames: "Iterator[pd.DataFrame]") -> int:
+            first = next(frames)  # A file that cannot be read makes no database.
+            with self._transaction(writes=True) as connection:
+                return import_frames(connection, first, frames, table, append, replace)
+
+        return in_parts(store, Path(path), sheet=sheet, header_row=header_row)
 
     def read_table(
         self, table: str | None = None, *, query: str | None = None, source: Location | None = None
     ) -> "pd.DataFrame":
         """The rows of a table, view or query, for instance to pass to `diagnose_all`."""
-        return self._rows(table, query, source).frame
+        from rulegen.records.frames import written_out
+
+        return written_out(self._rows(table, query, source).frame)
 
     def cases(
         self, table: str | None = None, *, query: str | None = None, source: Location | None = None, **settings: Any

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -51,9 +52,19 @@ class Backend(ABC):
     @abstractmethod
     def trouble(error: BaseException) -> Trouble: ...
 
-    def read_table(self, table: str, columns: list[str]) -> "pd.DataFrame":
-        """`table` is quoted already."""
-        return self.read(f"SELECT {', '.join(map(self.quoted, columns))} FROM {table}")
+    @abstractmethod
+    def read_table(self, schema: str | None, table: str, columns: list[str]) -> "pd.DataFrame":
+        """As `read` of those columns, but faster."""
+
+    @abstractmethod
+    def append(self, table: str, columns: list[str], blocks: Iterable[list[Any]]) -> None:
+        """A block has an Arrow array for each column: whole numbers, floats, text or a dictionary of text."""
+
+    def selection(self, schema: str | None, table: str, columns: list[str]) -> str:
+        return f"SELECT {', '.join(map(self.quoted, columns))} FROM {self.quoted(schema, table)}"
+
+    def target(self, table: str, columns: list[str]) -> str:
+        return f"{self.quoted(table)} ({', '.join(map(self.quoted, columns))})"
 
     def table_names(self, schema: str | None) -> list[str]:
         """Tables, without views."""

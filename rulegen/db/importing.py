@@ -1,6 +1,9 @@
 """Putting a file's records into a table, without harm to what is there."""
 
+import hashlib
+from collections.abc import Iterator
 from dataclasses import replace as changed
+from itertools import chain
 
 import pandas as pd
 import sqlalchemy as sa
@@ -10,24 +13,51 @@ from rulegen.db.derived import follow_records, is_derived
 from rulegen.db.notes import Note, file_note, note_of
 from rulegen.db.ownership import CASES, DERIVED, IMPORTED, RECORDS, Table, find_table, mark_of, new_mark, standard_name
 from rulegen.db.reading import digest_of, headers_of, read_frame
-from rulegen.db.storage import common_storage, converted, fits
-from rulegen.db.writing import append_frame, layout_of, nominal_headers, write_table
-from rulegen.errors import RulegenError, suggestion
+from rulegen.db.storage import common_storage, converted, fits, storage_of
+from rulegen.db.writing import append_frames, layout_of, nominal_headers, write_table
+from rulegen.errors import ReadWhole, RulegenError, suggestion
 from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.records.names import Names
 
-_ROWS_IN_A_FINGERPRINT = 20_000
+_ROWS_IN_A_FINGERPRINT = 1000
 
 
-def import_frame(connection: sa.Connection, frame: pd.DataFrame, table: str, append: bool, replace: bool) -> None:
-    existing = find_table(connection, table)
+def import_frames(
+    connection: sa.Connection,
+    first: pd.DataFrame,
+    more: Iterator[pd.DataFrame],
+    table: str,
+    append: bool,
+    replace: bool,
+) -> int:
+    """The frames are the parts of one file. Return their rows."""
+    existing, file = find_table(connection, table), _File(first, more)
     if existing and _keeps_its_rows(connection, Table(existing), append, replace):
-        _append(connection, frame, Table(existing))
+        _append(connection, file, Table(existing))
     else:
-        write_table(connection, table, frame, new_mark(IMPORTED), Note(imports=[_fingerprint(frame)]))
+        write_table(connection, table, first, new_mark(IMPORTED), Note(imports=file.imports), file.rest())
     if not existing and standard_name(table) == RECORDS:
         follow_records(connection)
+    return file.rows
+
+
+class _File:
+    """Once all of it has been taken, its fingerprint joins `imports`."""
+
+    def __init__(self, first: pd.DataFrame, more: Iterator[pd.DataFrame]) -> None:
+        self.first, self._more, self.rows, self.imports = first, more, len(first), list[str]()
+
+    def rest(self) -> Iterator[pd.DataFrame]:
+        digests, nominal = [_sampled_digest(self.first)], nominal_headers(self.first, Note())
+        for frame in self._more:
+            is_alike = all(storage_of(frame[name]) == storage_of(self.first[name]) for name in frame.columns)
+            if not is_alike or nominal_headers(frame, Note()) != nominal:
+                raise ReadWhole
+            self.rows += len(frame)
+            digests.append(_sampled_digest(frame))
+            yield frame
+        self.imports.append(f"{self.rows}:{hashlib.sha256(''.join(digests).encode()).hexdigest()[:32]}")
 
 
 def was_imported(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> bool:
@@ -54,19 +84,34 @@ def _keeps_its_rows(connection: sa.Connection, table: Table, append: bool, repla
     return append
 
 
-def _append(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> None:
-    note, digest, stored = note_of(connection, table), _fingerprint(frame), layout_of(connection, table.name)
+def _append(connection: sa.Connection, file: _File, table: Table) -> None:
+    note, stored = note_of(connection, table), layout_of(connection, table.name)
     columns = {header: name for name, header in headers_of(connection, table, note).items()}
-    frame = _renamed(frame, list(columns), str(table))
-    is_repeat = digest in note.imports
-    note = changed(note, imports=[*note.imports, digest], nominal=nominal_headers(frame, note))
-    if all(fits(frame[header], stored[columns[header]]) for header in frame.columns):
+    names = _names_in_table(file.first, list(columns), str(table))
+    frames, first = (
+        (frame.rename(columns=names) for frame in chain([file.first], file.rest())),
+        file.first.rename(columns=names),
+    )
+    file.imports += note.imports
+    note = changed(note, imports=file.imports, nominal=nominal_headers(first, note))
+    layout = {columns[header]: stored[columns[header]] for header in first.columns}
+
+    def fitting(frame: pd.DataFrame) -> bool:
+        return all(map(fits, (column for _, column in frame.items()), layout.values()))
+
+    def checked(frame: pd.DataFrame) -> pd.DataFrame:
+        if not fitting(frame):
+            raise ReadWhole
+        return frame
+
+    if fitting(first):
         migrate.upgrade(connection)
-        append_frame(connection, table.name, frame, {columns[h]: stored[columns[h]] for h in frame.columns})
+        append_frames(connection, table.name, map(checked, frames), layout)
         file_note(connection, str(mark_of(connection, table.name)), note)
     else:
-        write_table(connection, table.name, _stacked(read_frame(connection, table), frame), new_mark(IMPORTED), note)
-    if is_repeat:
+        whole = pd.concat(frames, ignore_index=True)
+        write_table(connection, table.name, _stacked(read_frame(connection, table), whole), new_mark(IMPORTED), note)
+    if note.imports[-1] in note.imports[:-1]:
         notices.warning(
             Message(
                 "The same rows were imported into {table} before, and have now been added again. "
@@ -76,12 +121,12 @@ def _append(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> Non
         )
 
 
-def _fingerprint(frame: pd.DataFrame) -> str:
+def _sampled_digest(frame: pd.DataFrame) -> str:
     """Enough to know a file again, without a pass over a million rows."""
-    return f"{len(frame)}:{digest_of(frame.iloc[:: 1 + len(frame) // _ROWS_IN_A_FINGERPRINT])}"
+    return digest_of(frame.iloc[:: 1 + len(frame) // _ROWS_IN_A_FINGERPRINT])
 
 
-def _renamed(frame: pd.DataFrame, columns: list[str], table: str) -> pd.DataFrame:
+def _names_in_table(frame: pd.DataFrame, columns: list[str], table: str) -> dict[str, str]:
     in_table = {typed: name for name, typed in Names(columns).pair(frame.columns).items()}
     if strays := [name for name in frame.columns if name not in in_table]:
         raise RulegenError(
@@ -90,7 +135,7 @@ def _renamed(frame: pd.DataFrame, columns: list[str], table: str) -> pd.DataFram
             table=table,
             hint=suggestion(strays[0], columns),
         )
-    return frame.rename(columns=in_table)
+    return in_table
 
 
 def _stacked(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:

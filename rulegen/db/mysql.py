@@ -1,14 +1,15 @@
 """MariaDB and MySQL, through PyMySQL."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from pymysql.constants import ER, FIELD_TYPE, FLAG  # type: ignore[import-untyped]
 from pymysql.cursors import SSCursor  # type: ignore[import-untyped]
 from pymysql.err import OperationalError  # type: ignore[import-untyped]
 
+from rulegen.ahead import ahead
 from rulegen.db.backend import SECONDS_FOR_A_LOCK, Backend, Trouble, without_ending
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ _DECODERS = dict.fromkeys(_WHOLE, int) | {
     FIELD_TYPE.DOUBLE: float,
     FIELD_TYPE.BIT: int.from_bytes,
 }
+_KINDS_OF_TEXT: "dict[int, Kind]" = {FIELD_TYPE.DOUBLE: "real", **dict.fromkeys(_WHOLE, "whole")}
+_BINARY, _NO_CHARACTER_SET = (FIELD_TYPE.BIT, FIELD_TYPE.VARCHAR, *range(FIELD_TYPE.TINY_BLOB, 256)), 63
 _FORBIDDEN = {1036, 1044, 1142, 1143, 1227, 1290, 1792}
 _TOO_WIDE = {1117, 1118}
 # The errors that speak of the connection, the statement or the server, and not of a value.
@@ -69,14 +72,38 @@ class MySQL(Backend):
     def read(self, statement: str) -> "pd.DataFrame":
         return self._read(statement, {})
 
-    def read_table(self, table: str, columns: list[str]) -> "pd.DataFrame":
+    def read_table(self, schema: str | None, table: str, columns: list[str]) -> "pd.DataFrame":
         """The server prints a FLOAT with six digits only, so it is fetched as a DOUBLE."""
-        names = list(map(self.quoted, columns))
+        import pyarrow as pa
+
+        from rulegen.db.mysql_bulk import blocks_of, packed_row
+        from rulegen.records.frames import frame_of
+
         with self.driver.cursor() as cursor:
-            cursor.execute(f"SELECT {', '.join(names)} FROM {table} LIMIT 0")
-            singles = [i for i, column in enumerate(cursor.description) if column[1] == FIELD_TYPE.FLOAT]
-        selected = (f"{name} + 0e0 AS {name}" if i in singles else name for i, name in enumerate(names))
-        return self._read(f"SELECT {', '.join(selected)} FROM {table}", dict.fromkeys(singles, "single"))
+            cursor.execute(f"{self.selection(schema, table, columns)} LIMIT 0")
+            fields = cursor._result.fields
+        singles: dict[int, Kind] = {
+            i: "single" for i, field in enumerate(fields) if field.type_code == FIELD_TYPE.FLOAT
+        }
+        cells = [self.quoted(name) + " + 0e0" * (i in singles) for i, name in enumerate(columns)]
+        if not any(field.type_code in _BINARY and field.charsetnr == _NO_CHARACTER_SET for field in fields):
+            kinds = [
+                singles.get(i) or _kind(field) or _KINDS_OF_TEXT.get(field.type_code) for i, field in enumerate(fields)
+            ]
+            with suppress(pa.ArrowInvalid), self.driver.cursor(SSCursor) as cursor:
+                cursor.execute(f"SELECT {packed_row(cells)} FROM {self.quoted(schema, table)}")
+                return frame_of(columns, blocks_of(cursor, len(columns)), kinds)
+        selected = (f"{cell} AS {self.quoted(name)}" for cell, name in zip(cells, columns, strict=True))
+        return self._read(f"SELECT {', '.join(selected)} FROM {self.quoted(schema, table)}", singles)
+
+    def append(self, table: str, columns: list[str], blocks: Iterable[list[Any]]) -> None:
+        from rulegen.db.mysql_bulk import insertions
+
+        into = self.target(table, columns)
+        with self.driver.cursor() as cursor:
+            for statements in ahead(list(insertions(into, block, self.driver.escape)) for block in blocks):
+                for statement in statements:
+                    cursor.execute(statement)
 
     def _read(self, statement: str, known: "dict[int, Kind]") -> "pd.DataFrame":
         from rulegen.records.frames import frame_of_cursor

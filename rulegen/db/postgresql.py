@@ -1,7 +1,7 @@
 """PostgreSQL, through psycopg."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
 
@@ -31,6 +31,13 @@ _WRITERS_LOCK = int.from_bytes(b"rulegen")
 _TYPES = psycopg.postgres.types
 _LOADED_TYPES = ("int2", "int4", "int8", "float4", "float8", "bool", "bytea")
 _KINDS: "dict[str, Kind]" = {"numeric": "decimal", "bpchar": "padded", "bool": "boolean"}
+_KINDS_OF_TEXT: "dict[str, Kind]" = {
+    "int2": "whole",
+    "int4": "whole",
+    "int8": "whole",
+    "float4": "real",
+    "float8": "real",
+}
 _TROUBLES: dict[str, Trouble] = {"42501": "forbidden", "25006": "forbidden", "54000": "too wide"}
 # The classes of errors that speak of the connection, the statement or the server, and not of a value.
 _HARMLESS_STATES = ("08", "0A", "21", "25", "28", "2B", "3D", "3F", "40", "42", "53", "54", "55", "57", "22P05")
@@ -78,17 +85,49 @@ class PostgreSQL(Backend):
     def _read(self, statement: str, text_loader: type[Loader]) -> "pd.DataFrame":
         from rulegen.records.frames import frame_of_cursor
 
-        kinds = {_TYPES[name].oid: kind for name, kind in _KINDS.items()}
-        for enum in self.run("SELECT oid FROM pg_catalog.pg_type WHERE typtype = 'e'").scalars():
-            kinds[enum] = "nominal"
+        kinds = self._kinds(_KINDS)
         as_text = [0, *(t.oid for t in _TYPES if t.name not in _LOADED_TYPES)]
         with self.driver.cursor("rulegen_rows") as cursor:
             for oid in as_text:
                 cursor.adapters.register_loader(oid, text_loader)
-            for oid in self.run("SELECT oid FROM pg_catalog.pg_type WHERE typinput = 'array_in'::regproc").scalars():
+            for oid in self._arrays():
                 cursor.adapters.register_loader(oid, _ListLoader)
             columns = cursor.execute(statement).description or []
             return frame_of_cursor(cursor, [c.name for c in columns], [kinds.get(c.type_code) for c in columns])
+
+    def read_table(self, schema: str | None, table: str, columns: list[str]) -> "pd.DataFrame":
+        from rulegen.db.postgresql_bulk import blocks_of
+        from rulegen.records.frames import frame_of
+
+        statement = self.selection(schema, table, columns)
+        if self.driver.info.parameter_status("server_encoding") == "SQL_ASCII":
+            return self.read(statement)
+        with self.driver.cursor() as cursor:
+            types = [column.type_code for column in cursor.execute(f"{statement} LIMIT 0").description]
+            if not {_TYPES["bytea"].oid, *self._arrays()}.isdisjoint(types):
+                return self.read(statement)
+            kinds, truth = self._kinds(_KINDS | _KINDS_OF_TEXT), _TYPES["bool"].oid
+            names = (self.quoted(name) + "::int" * (oid == truth) for name, oid in zip(columns, types, strict=True))
+            copying = f"COPY (SELECT {', '.join(names)} FROM {self.quoted(schema, table)}) TO STDOUT (FORMAT csv)"
+            with cursor.copy(copying) as rows:
+                return frame_of(columns, blocks_of(rows, len(columns)), list(map(kinds.get, types)))
+
+    def append(self, table: str, columns: list[str], blocks: Iterable[list[Any]]) -> None:
+        from rulegen.db.postgresql_bulk import as_csv
+
+        with (
+            self.driver.cursor() as cursor,
+            cursor.copy(f"COPY {self.target(table, columns)} FROM STDIN (FORMAT csv)") as copy,
+        ):
+            for block in blocks:
+                copy.write(as_csv(columns, block))
+
+    def _kinds(self, by_name: "dict[str, Kind]") -> "dict[int, Kind]":
+        enums = self.run("SELECT oid FROM pg_catalog.pg_type WHERE typtype = 'e'").scalars()
+        return {_TYPES[name].oid: kind for name, kind in by_name.items()} | dict.fromkeys(enums, "nominal")
+
+    def _arrays(self) -> list[int]:
+        return list(self.run("SELECT oid FROM pg_catalog.pg_type WHERE typinput = 'array_in'::regproc").scalars())
 
     def lone_select(self, query: str) -> str:
         return query  # `read` declares a cursor, which takes one SELECT and no INTO or writing WITH.

@@ -13,7 +13,8 @@ from rulegen.db.notes import Note, note_of
 from rulegen.db.ownership import Table, declarations
 from rulegen.db.rows import column_names
 from rulegen.errors import RulegenError
-from rulegen.records.frames import as_nominal
+from rulegen.records.coded import spread
+from rulegen.records.frames import as_nominal, factorized, is_compact
 from rulegen.records.names import distinct_names
 
 
@@ -27,7 +28,7 @@ def read_frame(connection: sa.Connection, table: Table, only: Collection[str] = 
     """The cells as they are stored: a declared type is no promise of what a SQLite column holds."""
     backend, note = backend_of(connection), note_of(connection, table)
     headers = {name: typed for name, typed in headers_of(connection, table, note).items() if not only or typed in only}
-    frame = backend.read_table(backend.quoted(table.schema, table.name), list(headers))
+    frame = backend.read_table(table.schema, table.name, list(headers))
     frame.columns = pd.Index(list(headers.values()))
     for header in frame.columns.intersection(note.nominal):
         frame[header] = as_nominal(frame[header])
@@ -65,7 +66,13 @@ def digest_of(frame: pd.DataFrame) -> str:
     if frame.dtypes.iloc[0].kind == "i" and not frame.iloc[:, 0].is_monotonic_increasing:
         frame = frame.sort_values(frame.columns[0], kind="stable")
     for _, column in frame.items():
-        codes, distinct = pd.factorize(column)
+        codes, distinct = factorized(column)
+        if is_compact(column):  # Numbered as they come.
+            order = pd.unique(codes[codes >= 0])
+            codes, distinct = (
+                spread(np.argsort(np.append(order, np.setdiff1d(range(len(distinct)), order))), codes, -1),
+                distinct[order],
+            )
         digest.update(codes.astype("<i4").tobytes())
         if column.dtype.kind in "if":
             digest.update((distinct.to_numpy(np.float64) + 0.0).astype("<f8").tobytes())

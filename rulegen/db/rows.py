@@ -21,8 +21,7 @@ def column_names(connection: sa.Connection, table: str, schema: str | None = Non
 
 def insert_rows(connection: sa.Connection, table: str, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
     """Tuples go straight to the driver, several times faster than SQLAlchemy's dictionaries."""
-    quoted = backend_of(connection).quoted
-    into, mark = f"{quoted(table)} ({', '.join(map(quoted, columns))})", "?"
+    into, mark = backend_of(connection).target(table, list(columns)), "?"
     if connection.dialect.paramstyle != "qmark":
         into, mark = into.replace("%", "%%"), "%s"
     statement = f"INSERT INTO {into} VALUES ({', '.join([mark] * len(columns))})"

@@ -2,10 +2,11 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from rulegen.ahead import ahead
 from rulegen.db.backend import Backend, Trouble, legacy_text, without_ending
 
 if TYPE_CHECKING:
@@ -31,15 +32,46 @@ class SQLite(Backend):
                 self.driver.execute(f"PRAGMA query_only = {was_read_only}")
 
     def read(self, statement: str) -> "pd.DataFrame":
+        return self._in_any_encoding(lambda: self._read(statement))
+
+    def read_table(self, schema: str | None, table: str, columns: list[str]) -> "pd.DataFrame":
+        from rulegen.db.sqlite_bulk import blocks_of
+        from rulegen.records.frames import frame_of
+
+        declared = dict(self.driver.execute("SELECT name, type FROM pragma_table_xinfo(?, ?)", (table, schema)))
+        name = self.quoted(schema, table)
+        if not (
+            table in self.table_names(schema) and "_rowid_" not in map(str.lower, declared) and self._can_pack(name)
+        ):
+            return self.read(self.selection(schema, table, columns))
+        names, types = list(map(self.quoted, columns)), [declared[column] for column in columns]
+        return self._in_any_encoding(lambda: frame_of(columns, blocks_of(self.driver, name, names, types)))
+
+    def append(self, table: str, columns: list[str], blocks: Iterable[list[Any]]) -> None:
+        from rulegen.db.sqlite_bulk import insertions
+
+        into = self.target(table, columns)
+        for statements in ahead(insertions(into, block) for block in blocks):
+            for statement, rows in statements:
+                self.driver.executemany(statement, rows)
+
+    def _can_pack(self, table: str) -> bool:
         try:
-            return self._read(statement)
+            self.driver.execute(f"SELECT _rowid_ FROM {table} LIMIT 0")
+        except sqlite3.OperationalError:  # WITHOUT ROWID
+            return False
+        return bool(self.run("PRAGMA encoding").scalar() == "UTF-8")
+
+    def _in_any_encoding(self, read: Callable[[], "pd.DataFrame"]) -> "pd.DataFrame":
+        try:
+            return read()
         except sqlite3.OperationalError as error:
             if not str(error).startswith("Could not decode"):
                 raise
         # Decoding in Python is slow, so it waits until it is needed.
         usual, self.driver.text_factory = self.driver.text_factory, legacy_text
         try:
-            return self._read(statement)
+            return read()
         finally:
             self.driver.text_factory = usual
 

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from rulegen.errors import RulegenError
 from rulegen.records.cells import number_text
+from rulegen.records.frames import compact
 
 Storage = Literal["whole", "real", "text"]
 
@@ -49,6 +50,17 @@ def converted(column: "pd.Series[Any]", storage: Storage) -> "pd.Series[Any]":
     else:
         cells = pa.array(column).cast(_DTYPES[storage])
     return pd.Series(pd.arrays.ArrowExtensionArray(cells), name=column.name)
+
+
+def stored_cells(column: "pd.Series[Any]", storage: Storage) -> Any:
+    """One Arrow array, with text that repeats as a dictionary."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.inferred_type == "string":
+        coded = pa.array(column)
+        return pa.DictionaryArray.from_arrays(coded.indices, coded.dictionary.cast(pa.string()), safe=False)
+    cells = pa.array(converted(column, storage))
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.combine_chunks()
+    return compact(cells) if storage == "text" else cells
 
 
 def _text(cell: object, header: object) -> str:

@@ -1,15 +1,12 @@
 """DataFrames into tables of rulegen's own, all or nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 import sqlalchemy as sa
 
 from rulegen.db import migrate
@@ -17,16 +14,18 @@ from rulegen.db.connection import backend_of
 from rulegen.db.naming import new_column_names, new_table_name
 from rulegen.db.notes import Note, discard_note, file_note
 from rulegen.db.ownership import Table, declarations, drop_table, find_table, mark_of
-from rulegen.db.rows import insert_rows, report_written
-from rulegen.db.storage import Storage, converted, declared_storage, storage_of
+from rulegen.db.packed import rows_a_block
+from rulegen.db.rows import report_written
+from rulegen.db.storage import Storage, declared_storage, storage_of, stored_cells
 from rulegen.errors import RulegenError
 
-_ROWS_A_BLOCK = 5_000
 _DRAFT, _DISCARDED = "rulegen_draft", "rulegen_discarded"
 
 
-def write_table(connection: sa.Connection, table: str, frame: pd.DataFrame, mark: str, note: Note) -> None:
-    """Make the table, or replace it. The caller has made sure that it is ours."""
+def write_table(
+    connection: sa.Connection, table: str, frame: pd.DataFrame, mark: str, note: Note, more: Iterable[pd.DataFrame] = ()
+) -> None:
+    """Make the table, or replace it. The caller has made sure that it is ours, and that `more` rows fit its columns."""
     backend, existing = backend_of(connection), find_table(connection, table)
     if len(frame.columns) > backend.most_columns:
         raise RulegenError(
@@ -43,7 +42,7 @@ def write_table(connection: sa.Connection, table: str, frame: pd.DataFrame, mark
     old_mark = existing and mark_of(connection, existing)
 
     def fill(name: str) -> None:
-        append_frame(connection, name, frame, layout)
+        append_frames(connection, name, chain([frame], more), layout)
         file_note(connection, mark, note)
 
     migrate.upgrade(connection)
@@ -83,13 +82,11 @@ def layout_of(connection: sa.Connection, table: str) -> dict[str, Storage]:
     return {column["name"]: declared_storage(column["type"]) for column in columns}
 
 
-def append_frame(connection: sa.Connection, table: str, frame: pd.DataFrame, layout: dict[str, Storage]) -> None:
-    """`layout` has the name and the storage of each of the frame's columns, in order."""
-    blocks = _blocks(frame, list(layout.values()))
-    if connection.dialect.name == "postgresql":
-        _copy(connection, table, list(layout), blocks)
-    else:
-        insert_rows(connection, table, list(layout), chain.from_iterable(map(_tuples, blocks)))
+def append_frames(
+    connection: sa.Connection, table: str, frames: Iterable[pd.DataFrame], layout: dict[str, Storage]
+) -> None:
+    """`layout` has the name and the storage of each of the frames' columns, in order."""
+    backend_of(connection).append(table, list(layout), _blocks(frames, list(layout.values())))
 
 
 def _has_layout(connection: sa.Connection, table: str, layout: dict[str, Storage]) -> bool:
@@ -105,34 +102,10 @@ def _create(connection: sa.Connection, table: str, layout: dict[str, Storage], m
     backend.run(f"CREATE TABLE {backend.quoted(table)} ({columns}CONSTRAINT {mark} CHECK (1 = 1)){options}")
 
 
-def _blocks(frame: pd.DataFrame, storages: Sequence[Storage]) -> Iterator[list["pd.Series[Any]"]]:
-    columns = [column for _, column in frame.items()]
-    for start in range(0, len(frame), _ROWS_A_BLOCK):
-        yield list(map(converted, (column.iloc[start : start + _ROWS_A_BLOCK] for column in columns), storages))
-
-
-def _tuples(block: list["pd.Series[Any]"]) -> Iterator[tuple[Any, ...]]:
-    return zip(*(pa.array(column).to_pylist() for column in block), strict=True)
-
-
-def _copy(connection: sa.Connection, table: str, columns: list[str], blocks: Iterator[list["pd.Series[Any]"]]) -> None:
-    backend, count = backend_of(connection), 0
-    statement = f"COPY {backend.quoted(table)} ({', '.join(map(backend.quoted, columns))}) FROM STDIN (FORMAT csv)"
-    with backend.driver.cursor() as cursor, cursor.copy(statement) as copy:
-        for block in blocks:
-            text = pa.BufferOutputStream()
-            rows = pa.table(list(map(_without_nul, block)), columns)
-            pyarrow.csv.write_csv(rows, text, pyarrow.csv.WriteOptions(include_header=False))
-            copy.write(text.getvalue().to_pybytes())
-            count += len(rows)
-            report_written(count)
-
-
-def _without_nul(column: "pd.Series[Any]") -> Any:
-    cells = pa.array(column)
-    if cells.type == pa.string() and pc.any(pc.match_substring(cells, "\0")).as_py():
-        raise RulegenError(
-            "The column {name} holds a NUL character, which PostgreSQL cannot store. Remove it from the records.",
-            name=column.name,
-        )
-    return cells
+def _blocks(frames: Iterable[pd.DataFrame], storages: Sequence[Storage]) -> Iterator[list[Any]]:
+    count, step = 0, rows_a_block(len(storages)) // 2 + 1
+    for frame in frames:
+        columns = [column for _, column in frame.items()]
+        for start in range(0, len(frame), step):
+            yield list(map(stored_cells, (column.iloc[start : start + step] for column in columns), storages))
+            report_written(count := count + min(step, len(frame) - start))

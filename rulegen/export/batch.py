@@ -2,6 +2,8 @@
 
 import codecs
 import json
+from collections.abc import Iterable, Iterator
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 import pandas as pd
@@ -10,6 +12,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from rulegen.export.naming import FORMULA_SIGNS, HARMLESS, free_name
+
+_ROWS_AS_OBJECTS, _BYTES_IN_MEMORY = 10_000, 16 << 20
 
 
 def beside(patients: pd.DataFrame, diagnoses: pd.DataFrame) -> pd.DataFrame:
@@ -20,19 +24,41 @@ def _text(cell: object) -> str:
     return cell.hex() if isinstance(cell, bytes | memoryview) else str(cell)
 
 
-def as_records(frame: pd.DataFrame) -> bytes:
+def as_records(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
     """A JSON list with an object for each row."""
-    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return (json.dumps(rows, ensure_ascii=False, default=_text) + "\n").encode()
+    parts = (
+        frame.iloc[at : at + _ROWS_AS_OBJECTS] for frame in frames for at in range(0, len(frame), _ROWS_AS_OBJECTS)
+    )
+    yield b"["
+    for place, part in enumerate(parts):
+        rows = part.astype(object).where(part.notna(), None).to_dict("records")
+        yield b", " * bool(place) + json.dumps(rows, ensure_ascii=False, default=_text)[1:-1].encode()
+    yield b"]\n"
+
+
+def csv_of_parts(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
+    for place, frame in enumerate(frames):
+        names, output = _inert(pa.array(frame.columns, pa.string())).to_pylist(), pa.BufferOutputStream()
+        table = pa.table([_cells(frame[name]) for name in frame], names)
+        pyarrow.csv.write_csv(table, output, pyarrow.csv.WriteOptions(include_header=not place))
+        yield bytes(output.getvalue())
 
 
 def as_csv(frame: pd.DataFrame, for_spreadsheet: bool) -> bytes:
-    names = _inert(pa.array(frame.columns, pa.string())).to_pylist()
-    output = pa.BufferOutputStream()
-    pyarrow.csv.write_csv(pa.table([_cells(frame[name]) for name in frame], names), output)
-    content = bytes(output.getvalue())
-    # Without the mark, Excel takes UTF-8 for the system's code page.
-    return codecs.BOM_UTF8 + content if for_spreadsheet and not content.isascii() else content
+    return b"".join(spooled(csv_of_parts([frame]), for_spreadsheet))
+
+
+def spooled(parts: Iterable[bytes], for_spreadsheet: bool) -> Iterator[bytes]:
+    """The same bytes, once all have been made, so that a failure leaves no half of a result."""
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as spool:
+        is_ascii = True
+        for part in parts:
+            is_ascii &= part.isascii()
+            spool.write(part)
+        spool.seek(0)
+        # Without the mark, Excel takes UTF-8 for the system's code page.
+        yield codecs.BOM_UTF8 * (for_spreadsheet and not is_ascii)
+        yield from iter(lambda: spool.read(_BYTES_IN_MEMORY), b"")
 
 
 def _cells(column: "pd.Series[Any]") -> Any:

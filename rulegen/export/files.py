@@ -2,22 +2,26 @@
 
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from rulegen.errors import RulegenError
 
 
-def write_file(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Write all or nothing, for the owner's eyes only."""
+    parts = [content] if isinstance(content, bytes) else content
     try:
         if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
-            path.write_bytes(content)
+            with path.open("wb") as file:
+                file.writelines(parts)
             return
         target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".rulegen") as folder:
             draft = Path(folder, "draft")
             draft.touch(0o600)
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.writelines(parts)
             os.replace(draft, target)
     except OSError as error:
         raise RulegenError(

@@ -1,7 +1,7 @@
 """Reading a CSV file of records, with every cell as it was typed."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,26 +26,42 @@ _BLOCK_BYTES = 16 << 20
 """A row has to fit in a block."""
 
 
+class Rows(NamedTuple):
+    grid: Grid
+    widths: Indices  # the cells that each was written with
+    lines: Indices  # on which each starts
+
+
 def read_csv(content: bytes, header_row: int | None) -> pd.DataFrame:
+    dialect, content = dialect_of(content, header_row)
+    if not content or content.isspace():
+        return pd.DataFrame()
+    rows, content = rows_of(content, dialect)
+    if dialect.width == 1 and (inner := lines_in(rows.grid)) and inner.count(b'"') < content.count(b'"'):
+        return read_csv(inner, header_row)
+    if layout := find_layout(rows.grid, header_row):
+        tell_short(short_lines(rows, layout, dialect))
+    return records_of(rows.grid, layout)
+
+
+def dialect_of(content: bytes, header_row: int | None) -> tuple[Dialect, bytes]:
+    """With the content after any `sep=;`."""
     declared = None
     if declaration := _DECLARATION.match(content):
         declared, content = declaration[1].decode(), content[declaration.end() :]
-    if not content or content.isspace():
-        return pd.DataFrame()
-    dialect = find_dialect(content, declared, header_row)
-    content = well_quoted(restored(content, dialect), dialect.separator)
+    return find_dialect(content, declared, header_row), content
+
+
+def rows_of(content: bytes, dialect: Dialect, is_a_sequel: bool = False) -> tuple[Rows, bytes]:
+    """With the content as it was mended."""
+    content = restored(b"\n" + content, dialect)[1:] if is_a_sequel else restored(content, dialect)
+    content = well_quoted(content, dialect.separator)
     table, widths = _cells(content, dialect)
     lines = first_lines(table) if b'"' in content else np.arange(1, len(table) + 2)
     refuse_swallowed_rows(content, dialect.separator, dialect.width, lines)
     if dialect.is_spaced:
         table = pa.table([pc.utf8_ltrim(column, " ") for column in table.columns], table.column_names)
-    grid = Grid(table, np.arange(1, len(table) + 1))
-    if dialect.width == 1 and (inner := lines_in(grid)) and inner.count(b'"') < content.count(b'"'):
-        return read_csv(inner, header_row)
-    layout = find_layout(grid, header_row)
-    if layout:
-        _check_widths(grid, layout, widths, lines, dialect)
-    return records_of(grid, layout)
+    return Rows(Grid(table, np.arange(1, len(table) + 1)), widths, lines), content
 
 
 def _cells(content: bytes, dialect: Dialect) -> tuple[Any, Indices]:
@@ -95,9 +111,9 @@ def parse(content: bytes, separator: str, width: int, uneven: list[Any]) -> Any:
         raise RulegenError("A row is longer than {most} MB. Shorten it.", most=_BLOCK_BYTES >> 20) from None
 
 
-def _check_widths(grid: Grid, layout: Layout, widths: Indices, lines: Indices, dialect: Dialect) -> None:
+def short_lines(rows: Rows, layout: Layout, dialect: Dialect) -> Indices:
     """A row may leave off its empty cells, but a cell beyond the header means that the others have shifted."""
-    records = layout.body.records
+    (grid, widths, lines), records = rows, layout.body.records
     expected = max((widths[number - 1] for number in layout.header.numbers), default=dialect.width)
     long = records[grid.filled[expected:, records].any(axis=0)]
     if len(long) or len(long := _shifted(grid, records, widths[records] > max(expected, dialect.width))):
@@ -108,12 +124,16 @@ def _check_widths(grid: Grid, layout: Layout, widths: Indices, lines: Indices, d
             found=widths[long[0]],
             width=expected,
         )
-    if len(short := records[widths[records] <= layout.columns[-1]]):
+    return lines[records[widths[records] <= layout.columns[-1]]]
+
+
+def tell_short(lines: Indices) -> None:
+    if len(lines):
         notices.warning(
             Message(
                 "The last cells of {count:row/rows} are left off, and were read as empty (line {lines}).",
-                count=len(short),
-                lines=listed(lines[short]),
+                count=len(lines),
+                lines=listed(lines),
             )
         )
 

@@ -47,12 +47,16 @@ def records_of(grid: Grid, layout: Layout | None) -> pd.DataFrame:
     if layout is None:
         return pd.DataFrame()
     _refuse_uncomputed(grid, layout)
+    frame = frame_in(grid, layout)
+    tell_skipped(grid, layout, [grid.numbers[rows] for rows in layout.body[1:]])
+    return frame
+
+
+def frame_in(grid: Grid, layout: Layout) -> pd.DataFrame:
     rows = layout.body.records
     table = picked(grid.table.select(layout.columns), rows)
     columns = [_column(grid, place, rows, cells) for place, cells in zip(layout.columns, table.columns, strict=True)]
-    frame = as_frame([layout.header.names[place] for place in layout.columns], columns)
-    _tell_skipped(grid, layout)
-    return frame
+    return as_frame([layout.header.names[place] for place in layout.columns], columns)
 
 
 def _column(grid: Grid, place: int, rows: Indices, cells: Any) -> Any:
@@ -84,15 +88,16 @@ def listed(numbers: Iterable[int], name: Callable[[int], str] = str) -> list[obj
     return abridged(name(first) if first == last else f"{name(first)}-{name(last)}" for first, last in spans(numbers))
 
 
-def _tell_skipped(grid: Grid, layout: Layout) -> None:
-    header, body = layout.header, layout.body
+def tell_skipped(grid: Grid, layout: Layout, in_the_body: list[Indices]) -> None:
+    """`in_the_body` has the numbers of its repeats, totals and notes."""
+    header, (repeats, totals, notes) = layout.header, in_the_body
     used = grid.numbers[grid.used_rows]
     kinds = [
         (Message("above the header"), used[used < min(header.numbers, default=0)]),
         (Message("of choices or column numbers"), np.setdiff1d(header.subheads, header.unit_rows)),
-        (Message("repeating the header"), grid.numbers[body.repeats]),
-        (Message("of totals"), grid.numbers[body.totals]),
-        (Message("of notes"), grid.numbers[body.notes]),
+        (Message("repeating the header"), repeats),
+        (Message("of totals"), totals),
+        (Message("of notes"), notes),
     ]
     parts = [
         Message("{count:row/rows} {kind} (row {rows})", count=len(rows), kind=kind, rows=listed(rows))

@@ -1,6 +1,7 @@
 """Reading a Parquet file."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -14,24 +15,28 @@ from rulegen.files.text import damaged
 
 
 def read_parquet(content: bytes) -> pd.DataFrame:
+    (frame,) = parquet_parts(pa.BufferReader(content), None)
+    return frame
+
+
+def parquet_parts(source: Any, cells_a_part: int | None) -> Iterator[pd.DataFrame]:
     try:
-        table, declared = _table(content)
-        table = _with_named_index(table)
-        while any(pa.types.is_struct(field.type) for field in table.schema):
-            table = table.flatten()
-        columns = [_column(table[place], name in declared) for place, name in enumerate(table.column_names)]
+        for table, declared in _tables(source, cells_a_part):
+            while any(pa.types.is_struct(field.type) for field in table.schema):
+                table = table.flatten()
+            columns = [_column(table[place], name in declared) for place, name in enumerate(table.column_names)]
+            yield as_frame(table.column_names, columns)
     except RulegenError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError):
         raise damaged() from None
-    return as_frame(table.column_names, columns)
 
 
-def _table(content: bytes) -> tuple[Any, set[str]]:
-    """The table, and the names of the columns that it declares nominal."""
+def _tables(source: Any, cells_a_part: int | None) -> Iterator[tuple[Any, set[str]]]:
+    """Each with the names of the columns that the file declares nominal."""
     from pyarrow.parquet import ParquetFile  # It is slow to import.
 
-    file = ParquetFile(pa.BufferReader(content))
+    file = ParquetFile(source)
     facts = file.metadata
     groups = [facts.row_group(index) for index in range(facts.num_row_groups)]
     limits.check_table(facts.num_rows, facts.num_columns)
@@ -41,10 +46,22 @@ def _table(content: bytes) -> tuple[Any, set[str]]:
     names = [
         leaf.path for leaf in map(file.schema.column, range(facts.num_columns)) if leaf.physical_type == "BYTE_ARRAY"
     ]
-    table = ParquetFile(pa.BufferReader(content), read_dictionary=names).read()
-    table.validate(full=True)
-    limits.check_unpacked(sum(_text_size(chunk) for column in table.columns for chunk in column.chunks))
-    return table, {field.name for field in file.schema_arrow if pa.types.is_dictionary(field.type)} | _coded(table)
+    reader, start = ParquetFile(source, read_dictionary=names, buffer_size=1 << 16, pre_buffer=False), 0
+    declared = {field.name for field in file.schema_arrow if pa.types.is_dictionary(field.type)}
+    if cells_a_part and facts.num_rows * facts.num_columns > cells_a_part and _is_flat(file.schema_arrow):
+        tables = map(pa.table, reader.iter_batches(1 + cells_a_part // facts.num_columns))
+    else:
+        tables = map(pa.table, [reader.read()])
+    for table in tables:
+        table.validate(full=True)
+        limits.check_unpacked(sum(_text_size(chunk) for column in table.columns for chunk in column.chunks))
+        yield _with_named_index(table, start, facts.num_rows), declared | _coded(table)
+        start += len(table)
+
+
+def _is_flat(schema: Any) -> bool:
+    """Arrow cannot read a nested dictionary in batches."""
+    return not any(pa.types.is_nested(field.type) for field in schema)
 
 
 def _text_size(array: Any) -> int:
@@ -61,13 +78,13 @@ def _coded(table: Any) -> set[str]:
     return {column["field_name"] for column in columns if column["pandas_type"] == "categorical"}
 
 
-def _with_named_index(table: Any) -> Any:
+def _with_named_index(table: Any, start: int, rows: int) -> Any:
     """pandas stores its index as a last column, or only as the bounds of a range."""
     for index in reversed((table.schema.pandas_metadata or {}).get("index_columns", [])):
         if isinstance(index, dict):
             numbers = range(index["start"], index["stop"], index["step"])
-            if index["name"] is not None and len(numbers) == len(table):
-                table = table.add_column(0, str(index["name"]), pa.array(numbers))
+            if index["name"] is not None and len(numbers) == rows:
+                table = table.add_column(0, str(index["name"]), pa.array(numbers[start : start + len(table)]))
         elif index in table.column_names:
             column, table = table[index], table.drop_columns(index)
             if not re.fullmatch(r"__index_level_\d+__", index):

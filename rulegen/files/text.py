@@ -12,19 +12,30 @@ _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def as_utf8(content: bytes) -> bytes:
+    utf8, encoding = decoded(content)
+    tell_encoding(encoding)
+    return utf8
+
+
+def decoded(content: bytes) -> tuple[bytes, str]:
+    """In UTF-8, and the encoding that it had."""
     if not content:
-        return content
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+        return content, "utf-8"
+    found = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
     start = text[:4096]
     if len(_CONTROLS.findall(start)) > max(len(start) / 20, 1):
         raise RulegenError("It holds binary data, not a table. Save the records as xlsx or CSV UTF-8.")
-    if text and decoded.contains_replacement_characters:
+    if text and found.contains_replacement_characters:
         raise RulegenError("Its text is not UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
+    utf8 = found.markup if encoding == "utf-8" else text.encode()
+    # Old systems pad with NUL and end a file with Ctrl+Z.
+    return utf8.replace(b"\0", b"").removesuffix(b"\x1a"), encoding
+
+
+def tell_encoding(encoding: str) -> None:
     if not encoding.startswith("utf"):
         notices.warning(Message("The file is not UTF-8, so it was read as {encoding}.", encoding=encoding))
-    utf8 = decoded.markup if encoding == "utf-8" else text.encode()
-    return utf8.replace(b"\0", b"").removesuffix(b"\x1a")  # Old systems pad with NUL and end a file with Ctrl+Z.
 
 
 def foreign(kind: str) -> RulegenError:

@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 from rulegen.files.grid import Indices, Mask, as_mask, matches, picked
 from rulegen.files.profile import NUMBER, SUMMARY, SURE_SUMMARY, Profile
 
+_MANY = 5000
+
 
 def find_totals(table: Any, rows: Indices, profile: Profile) -> Indices:
     """A label is a row's first cell, apart from its row number."""
@@ -62,6 +64,7 @@ def _sums_up(column: Any, rows: Indices, row: int, or_mean: bool = False) -> boo
     if len(numbers) < 2 or not len(claimed):
         return False
     is_sum = claimed[0] > numbers.max() and math.isclose(claimed[0], numbers.sum(), rel_tol=1e-4, abs_tol=0.06)
+    is_sum |= len(numbers) > _MANY and claimed[0] > np.abs(numbers).sum() > 2 * numbers.max()  # of earlier parts too
     return bool(is_sum or (or_mean and claimed[0] % 1 and abs(claimed[0] - numbers.mean()) < 0.06))
 
 

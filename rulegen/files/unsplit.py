@@ -41,6 +41,6 @@ def restored(content: bytes, dialect: Dialect) -> bytes:
 
     if mark := dialect.padding:
         content = re.sub(rf"{mark}(?<!{mark}{mark}){mark}*+(?![^\r\n])".encode(), b"", content)
-    if b'""' not in content:
+    if b'"' not in content or b'""' not in content:  # One byte is found far sooner than two.
         return content
     return re.sub(rb'\n"((?:[^"\r\n]|""){1,9999}+)"(?![^\r\n])', unwrapped, content)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rulegen.errors import RulegenError
 from rulegen.records.cells import UNKNOWN, cell_text, is_void, value_key
 from rulegen.records.coded import Coded, spread, with_commas
+from rulegen.records.frames import factorized
 from rulegen.records.names import distinct_names
 from rulegen.records.parallel import lazy
 from rulegen.records.quantities import Quantities, arrow_texts, widened
@@ -160,7 +161,7 @@ def as_index(cells: list[Any]) -> "pd.Index[Any]":
 
 def _factorized(cells: "pd.Series[Any]") -> _Factors:
     try:
-        codes, distinct = pd.factorize(cells)
+        codes, distinct = factorized(cells)
     except (TypeError, NotImplementedError):  # Lists cannot be hashed.
         return pd.factorize(cells.astype(object).map(cell_text, na_action="ignore"))
     if cells.dtype == object and distinct.inferred_type != "string" and pd.api.types.infer_dtype(cells) != "boolean":

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rulegen.blocks import Block, Cell, Table
 from rulegen.evaluation.assessment import Evaluation
 from rulegen.evaluation.confusion import Confusion
 from rulegen.evaluation.tuning import Tuning
-from rulegen.export.blocks import Block, Cell, Table
 from rulegen.export.wording import IN_ORDER, KEYWORDS, concluded, evidence, premise
 from rulegen.language import Message
 from rulegen.records.description import Description

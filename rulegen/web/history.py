@@ -5,9 +5,9 @@ from typing import Any
 
 from flask import Blueprint, abort, g, request, url_for
 
+from rulegen.blocks import Cell, Table
 from rulegen.db.consultations import Saved
 from rulegen.errors import RulegenError
-from rulegen.export.blocks import Cell, Table
 from rulegen.export.wording import conclusion_message
 from rulegen.language import Message
 from rulegen.rulebase import RuleBase

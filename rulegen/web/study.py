@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, g, request
 
-from rulegen.export.blocks import Block
+from rulegen.blocks import Block
 from rulegen.language import Message
 from rulegen.settings import CRITERIA, PLOTS
 from rulegen.web.access import ADMINISTRATOR, open_to
