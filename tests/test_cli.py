@@ -90,7 +90,7 @@ def test_a_batch_overwrites_no_column_and_runs_no_formula(cli, db):
         ("diagnose Demm=Ya", "'Demam'?"),
         ("diagnose Suhu=panas", "'panas'"),
         ("diagnose Demam=Ya Demam=Tidak", "Demam"),
-        ("diagnose --file records.csv -o hasil.xlsx", ".xlsx"),
+        ("diagnose --file records.csv -o hasil.ods", ".ods"),
         ("--db rulegen.db rules", "--db"),
         ("diagnose Demam", "'Demam'"),
         ("diagnose", "--file"),

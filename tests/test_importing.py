@@ -11,7 +11,7 @@ import rulegen
 from rulegen import RulegenError
 from rulegen.db import writing
 from rulegen.db.connection import Store, backend_of
-from rulegen.db.importing import import_frame
+from rulegen.db.importing import import_frames
 from rulegen.records.cells import readings
 from rulegen.records.names import distinct_names
 
@@ -22,7 +22,7 @@ HEADERS += ["İ", "i", "é" * 64 + " kiri", "é" * 64 + " kanan", "x" * 62 + " y
 def put(place, frame, table="Rekam_Medis", append=False):
     """As `import_file` does once it has read a file."""
     with Store(place.location).transaction(writes=True) as connection:
-        import_frame(connection, pd.DataFrame(frame), table, append, replace=not append)
+        import_frames(connection, pd.DataFrame(frame), iter(()), table, append, replace=not append)
     return rulegen.Database(place.location).read_table(table)
 
 
