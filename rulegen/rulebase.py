@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from rulegen.drawing import Drawing
+    from rulegen.export.programs.program import Program
     from rulegen.export.templating import Folder
     from rulegen.rules.reasons import Reasons
     from rulegen.rules.review import Review
@@ -208,6 +209,12 @@ class RuleBase:
         from rulegen.export import export
 
         return export(self._rules, self.recipe, self.origin, format, checked_language(lang), templates, table)
+
+    def program(self) -> "Program":
+        """The form from which SQL is written."""
+        from rulegen.export.programs.program import Program
+
+        return Program(self._rules, self.recipe)
 
     def draw(
         self,

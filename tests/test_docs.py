@@ -27,7 +27,7 @@ def sample_files(records):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/commands.md", "docs/trees.md", "docs/consulting.md", "docs/editing.md"]
+    "page", ["README.md", "docs/commands.md", "docs/trees.md", "docs/consulting.md", "docs/editing.md", "docs/scale.md"]
 )
 def test_the_commands_run(cli, page):
     lines = [line for block in examples(page, "sh") for line in block.splitlines() if line.startswith("rulegen ")]

@@ -42,6 +42,7 @@ def _similar_option(default: int) -> Decorator:
 @option("--file", type=PATH, metavar="FILE", says=Message("A file with a row for each patient."))
 @file_options
 @option("--table", metavar="NAME", says=Message("A table or view with a row for each patient."))
+@option("--into", metavar="NAME", says=Message("Have the database diagnose --table itself, into this new table."))
 @source_options
 @_similar_option(0)
 @_save_option
@@ -55,6 +56,7 @@ def diagnose(
     sheet: str | None,
     header_row: int | None,
     table: str | None,
+    into: str | None,
     query: str | None,
     source: str | None,
     similar: int,
@@ -68,6 +70,15 @@ def diagnose(
         raise RulegenError("Give one of these: a patient's findings as NAME=VALUE, or --file, --table or --query.")
     if (similar or save) and not findings:
         raise RulegenError("--similar and --save are for one patient.")
+    if into is not None:
+        if not table or source or output:
+            raise RulegenError("--into needs --table, and cannot go with --source or -o.")
+        from rulegen.cli import views
+
+        rows = rulegen.Database(db).diagnose_into(table, into, version)
+        done = Message("Wrote {count:row/rows} to {table}.", count=rows, table=into).render(console.lang)
+        console.show(views.as_json({"table": into, "rows": rows}) if as_json else done + "\n")
+        return
     check_output(output, db, file, source)
     format = format_of(
         output, {".txt": "text", ".json": "json"} | ({} if findings else {".csv": "csv", ".xlsx": "xlsx"}), "text"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulegen.database.base import Provenance, guard_aturan
 from rulegen.database.history import History
+from rulegen.database.screening import Screening
 from rulegen.database.study import Study
 from rulegen.db.locations import Location
 from rulegen.db.ownership import CASES, RECORDS, find_table, is_reserved
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from rulegen.records.cases import Preparation
 
 
-class Database(History, Study):
+class Database(History, Screening, Study):
     """Records, cases and rules in a SQLite file, at a SQLAlchemy URL, or behind an Engine.
 
     Where a method takes them, the rows come from `table` or `query`, in this database or in `source`: a second one that

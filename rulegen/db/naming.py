@@ -13,12 +13,16 @@ _MOST_BYTES = 63
 _SYSTEM_COLUMNS = "xmin xmax cmin cmax ctid tableoid oid db_row_id db_trx_id db_roll_ptr fts_doc_id"
 
 
-def new_table_name(connection: sa.Connection, name: str) -> str:
+def new_table_name(connection: sa.Connection, name: str, option: str = "--table") -> str:
     """Spelled so that SQL finds it without quotation marks, where it can."""
     if split_schema(connection, name)[0]:
-        raise RulegenError("rulegen writes only in the schema of --db. Give --table a name without a schema.")
+        raise RulegenError(
+            "rulegen writes only in the schema of --db. Give {option} a name without a schema.", option=option
+        )
     if _fitted(connection, name) != name:
-        raise RulegenError("The database cannot name a table '{table}'. Give --table a short, plain name.", table=name)
+        raise RulegenError(
+            "The database cannot name a table '{table}'. Give {option} a short, plain name.", table=name, option=option
+        )
     folds = connection.dialect.name == "postgresql" and name.isascii() and name.isidentifier()
     return name.lower() if folds else standard_name(name)
 

@@ -18,6 +18,10 @@ class Cohort:
     cases: Cases
     patients: Integers | None = None  # each case's serial, if some patients have several
 
+    def __sizeof__(self) -> int:
+        """By this, Dask knows that it is worth sending only once."""
+        return sum(column.nbytes for column in (*self.cases.columns, self.cases.labels))
+
     @property
     def size(self) -> int:
         """In patients."""

@@ -115,6 +115,11 @@ def over_folds(work: Callable[[Split], T], splits: Sequence[Split]) -> list[T]:
     def tasks() -> Iterator[Any]:
         for number, split in enumerate(splits, 1):
             progress.info(Message("Fold {number} of {count}", number=number, count=len(splits)))
-            yield delayed(work)(split)
+            yield delayed(_on_split)(work, split.cohort, split.rows, split.folds, split.held)
 
     return list(Parallel(prefer="threads")(tasks()))
+
+
+def _on_split(work: Callable[[Split], T], *fields: Any) -> T:
+    """Dask sends a large argument once for all the tasks that share it, but does not look inside one."""
+    return work(Split(*fields))

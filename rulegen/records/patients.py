@@ -41,7 +41,7 @@ def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection
             for name, cells in zip(step.products, derived.columns, strict=True):
                 product = Column(name, cells).replaced(None if name in sources else recipe.replacements.get(name))
                 found[name] = found[name].filled_from(product) if name in found.keys() - sources else product
-    _check_columns(tested, found, [name for name in given if name not in spellings.values()])
+    check_columns(tested, found, [name for name in given if name not in spellings.values()])
     columns = []
     for attribute in reader.readers:
         if attribute.name not in found:
@@ -93,7 +93,7 @@ def read_outcomes(
     return cases.taken(np.flatnonzero(cases.labels != MISSING))
 
 
-def _check_columns(tested: Collection[str], found: Collection[str], strays: Collection[str]) -> None:
+def check_columns(tested: Collection[str], found: Collection[str], strays: Collection[str]) -> None:
     absent = [name for name in tested if name not in found]
     if absent and len(absent) == len(tested):
         raise RulegenError(

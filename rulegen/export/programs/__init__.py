@@ -14,7 +14,7 @@ from rulegen.rules.confidence import TIE
 from rulegen.rules.diagnosis import Rules
 from rulegen.rules.rule import written
 
-_CONSTANTS = {"TIE": TIE, "UNKNOWN": UNKNOWN, "UNREAD": UNREAD, "WALKING": WALKING}
+CONSTANTS = {"TIE": TIE, "UNKNOWN": UNKNOWN, "UNREAD": UNREAD, "WALKING": WALKING}
 _OWN_FIELDS = {"clips": clips.fields_of, "pmml": pmml.fields_of, "spark": spark.fields_of}
 
 
@@ -24,7 +24,7 @@ def fields_of(format: str, rules: Rules, recipe: Recipe, lang: str, table: str) 
     if format == "python":
         return fields | python.fields_of(rules, recipe, lang)
     program = Program(rules, recipe)
-    fields |= _CONSTANTS | {"program": program}
+    fields |= CONSTANTS | {"program": program}
     if dialect := DIALECTS.get(format):
         fields |= {"sql": Sql(program, dialect), "dialect": dialect, "table": table}
     return fields | _OWN_FIELDS[format](program) if format in _OWN_FIELDS else fields

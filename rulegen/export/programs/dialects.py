@@ -21,6 +21,7 @@ class Dialect:
     fence = ""  # It keeps the optimizer from copying a query's expressions into the next.
     compiles = False
     on_disk = ""  # a further column for the recursive query
+    settings: tuple[str, ...] = ()  # that a large query needs
 
     def name(self, name: str) -> str:
         if re.search(self.unquotable, name):
@@ -33,6 +34,11 @@ class Dialect:
         if not parts:
             raise RulegenError("Give --table the name of the table that holds the cases.")
         return ".".join(self.name(exact.replace('""', '"') or self._as_created(loose)) for exact, loose in parts)
+
+    @staticmethod
+    def exactly(*parts: str | None) -> str:
+        """A name that `table` takes as it stands."""
+        return ".".join(Dialect().name(part) for part in parts if part)
 
     def comment(self, line: str) -> str:
         return f"-- {line}".rstrip()
@@ -138,6 +144,7 @@ class SQLite(Joining):
 
 class PostgreSQL(Joining):
     fence, compiles = "OFFSET 0", True
+    settings = ("SET LOCAL jit = off",)
 
     def text(self, text: str) -> str:
         """On one line, and whatever standard_conforming_strings is."""
@@ -178,6 +185,9 @@ class MySQL(Joining):
     real, whole, quote, fence = "DOUBLE", "SIGNED", "`", "LIMIT 18446744073709551615"
     # MariaDB can lose a row when a recursive query outgrows memory. One with a text column is on disk from the start.
     on_disk = ", CAST('' AS CHAR(70000)) AS on_disk"
+    settings = (
+        "SET @deep = 1 /*M! , max_recursive_iterations = 1000000 */ /*!80000 , cte_max_recursion_depth = 1000000 */",
+    )
 
     def text(self, text: str) -> str:
         """Whatever the connection's character set, and whether or not sql_mode lets a backslash escape."""

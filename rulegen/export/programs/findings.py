@@ -130,13 +130,16 @@ class Finding:
         forms = Test(self, "<=", threshold), Test(self, "<", math.nextafter(threshold, math.inf))
         return min(forms, key=lambda test: len(repr(test.number)))
 
-    def _read(self, text: str) -> int | None:
+    def value_of(self, cell: object) -> float | None:
         try:
-            cell = self._reader.cells([(self.name, text)])[0][self.name]
+            cell = self._reader.cells([(self.name, cell)])[0][self.name]
         except RulegenError:
             return UNREAD
         value = self._reader.readers[self.place].read(cell).value
-        return None if math.isnan(value) else int(value)
+        return None if math.isnan(value) else value
+
+    def _read(self, text: str) -> int | None:
+        return None if (value := self.value_of(text)) is None else int(value)
 
 
 def regex_of(globs: Iterable[str]) -> str:

@@ -61,7 +61,7 @@ class Stage(NamedTuple):
 class Program:
     def __init__(self, rules: Rules, recipe: Recipe) -> None:
         self.rules, self.schema, self.is_list = rules, rules.schema, isinstance(rules, RuleList)
-        self._reader = PatientReader(rules.schema, recipe)
+        self.reader = PatientReader(rules.schema, recipe)
         self._chain = rules.stages if isinstance(rules, RuleList) else []
         self.findings = [self._finding(place) for place in needed_places(rules)]
         self._by_name = {finding.name: finding for finding in self.findings}
@@ -180,7 +180,7 @@ class Program:
     def _finding(self, place: int) -> Finding:
         attribute, fill = self.schema.attributes[place], float(self.rules.network.fills[place])
         is_filled = self.is_list and not math.isnan(fill) and attribute.name not in self._chain
-        return Finding(attribute, place, self._reader, fill if is_filled else None)
+        return Finding(attribute, place, self.reader, fill if is_filled else None)
 
 
 def needed_places(rules: Rules) -> list[int]:

@@ -4,7 +4,7 @@
 its cells. Only the others are *read*: each finding becomes a value `v<place>`.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from rulegen.export.programs.dialects import Dialect, Joining, joined
@@ -19,9 +19,8 @@ _MOST_TESTS_ON_CELLS = 2000  # A longer list is written only once, on the values
 
 
 class Sql:
-    def __init__(self, program: Program, dialect: Dialect, columns: Mapping[str, str] | None = None) -> None:
-        """`columns` names those that the table spells otherwise than the rules."""
-        self.program, self.dialect, self._columns = program, dialect, columns or {}
+    def __init__(self, program: Program, dialect: Dialect) -> None:
+        self.program, self.dialect, self.outputs = program, dialect, program.outputs
         self._concluded = {stage.finding for stage in program.stages}
 
     def source(self, table: str) -> str:
@@ -31,7 +30,7 @@ class Sql:
         return f"{self.dialect.table(table)} k" + (absent and f" NATURAL LEFT JOIN (SELECT {absent}) rulegen_absent")
 
     def cell(self, finding: Finding) -> str:
-        name = self.dialect.name(self._columns.get(finding.name, finding.name))
+        name = self.dialect.name(finding.name)
         return name if finding in self._concluded else f"k.{name}"
 
     def read(self, finding: Finding) -> str:
