@@ -14,6 +14,7 @@ from rulegen.demo import synthetic_records
 from rulegen.web import create_app
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=5000)
 settings.load_profile("seeded")
 
 REFERENCE = Path(os.environ["RULEGEN_REFERENCE"]).resolve() if os.environ.get("RULEGEN_REFERENCE") else None

@@ -26,6 +26,7 @@ _IN_WORDS = {
 _KEYWORD = re.compile(
     rf"(?:(?P<else>{_ELSE})|(?P<if>{_IF})|(?P<and>and|dan)|(?P<then>then|maka))\b[\s,:]*", re.IGNORECASE
 )
+_NEXT_RULE = re.compile(rf"(?:[,;.]|(?! otherwise))\s+(?=(?:(?P<else>{_ELSE})|{_IF})\b)", re.IGNORECASE)
 _OPERATOR = re.compile(r"\s*(<=|>=|=<|=>|!=|<>|==|[=<>≤≥≠])\s*|\s+(not in|in)\s*(?=\{)", re.IGNORECASE)
 _SPELLINGS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "==": "=", "!=": "not in", "<>": "not in", "≠": "not in"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -57,7 +58,7 @@ def mistake(line: int, problem: Message) -> RulegenError:
 
 
 def version_named(text: str) -> int | None:
-    match = re.search(r"^\s*# Versi(?:on)? (\d{1,9}):", text, re.MULTILINE)
+    match = re.search(r"^[^\S\n]*# Versi(?:on)? (\d{1,9}):", text, re.MULTILINE)
     return int(match[1]) if match else None
 
 
@@ -93,10 +94,10 @@ def parse(text: str) -> list[Written]:
 class _Line:
     def __init__(self, number: int, typed: str) -> None:
         self.number, self._held, self._is_loose = number, list[str](), False
-        bare = re.sub(f"{_QUOTED}|(?:^|(?<=\\s))#.*", self._hold, typed.replace(_HELD, ""))
-        self.text = bare.strip()
-        if re.search('["“”]', self.text):
-            raise mistake(number, Message("A quotation mark is not closed."))
+        bare = re.sub(f'{_QUOTED}|(?P<stray>["“”])|(?:^|(?<=\\s))#.*', self._hold, typed.replace(_HELD, ""))
+        self.text = re.sub(
+            r"\s{20,}", " ", bare
+        ).strip()  # The patterns are slow on a longer gap. An export quotes one.
 
     def loosen(self, carried: str) -> str:
         """Allow what people type and no export has. An AND that ends a line is carried over to the next."""
@@ -113,12 +114,18 @@ class _Line:
         return "and " * dangles
 
     def parts(self) -> list[tuple[str, str]]:
-        """Each keyword's role with the text after it. A whole rule may stand on one line."""
-        if not self.text:
-            return []
-        if not (keyword := _KEYWORD.match(self.text)):
+        """Each keyword's role with the text after it. Whole rules may stand on one line."""
+        to_last_then, parts = re.match(r".*\b(then|maka)\b", self.text, re.IGNORECASE), []
+        self._last_conclusion = len(self.text) - (to_last_then.end() if to_last_then else 0)  # its length
+        while self.text:
+            text, self.text = self.text, ""
+            parts += self._parts_of_a_rule(text)
+        return parts
+
+    def _parts_of_a_rule(self, text: str) -> list[tuple[str, str]]:
+        if not (keyword := _KEYWORD.match(text)):
             raise mistake(self.number, Message("A line must start with IF, AND or THEN (JIKA, DAN, MAKA), or with #."))
-        role, rest = str(keyword.lastgroup), self.text[keyword.end() :]
+        role, rest = str(keyword.lastgroup), text[keyword.end() :]
         if role in ("then", "else"):
             return self._ending(
                 role, re.sub(r"^(then|maka)\s+", "", rest, flags=re.IGNORECASE) if role == "else" else rest
@@ -132,18 +139,17 @@ class _Line:
         ]
 
     def _ending(self, role: str, text: str) -> list[tuple[str, str]]:
-        """A conclusion, and any rule that follows it on the line."""
-        if self._is_loose and role == "else" and re.match(rf"({_IF})\s", text, re.IGNORECASE):
-            conclusion, self.text = [], text
-        elif self._is_loose and (
-            more := re.search(
-                rf"([,;.]|(?! otherwise))\s+(?=({_ELSE})\b|({_IF})\b.*\b(then|maka)\b)", text, re.IGNORECASE
-            )
-        ):
-            conclusion, self.text = [(role, text[: more.start()])], text[more.end() :]
-        else:
+        """A conclusion. Any rule that follows it on the line is left in `self.text`."""
+        if not self._is_loose:
             return [(role, text)]
-        return conclusion + self.parts()
+        if role == "else" and re.match(rf"({_IF})\s", text, re.IGNORECASE):
+            self.text = text
+            return []
+        for more in _NEXT_RULE.finditer(text):
+            if more["else"] or len(text) - more.end() > self._last_conclusion:
+                text, self.text = text[: more.start()], text[more.end() :]
+                break
+        return [(role, text)]
 
     def clauses(self, text: str) -> list[Clause]:
         text = _in_signs(text) if self._is_loose else text
@@ -181,6 +187,8 @@ class _Line:
 
     def _hold(self, match: re.Match[str]) -> str:
         quoted = match[0]
+        if match.lastgroup == "stray":
+            raise mistake(self.number, Message("A quotation mark is not closed."))
         if quoted.startswith("#"):
             return ""
         try:
@@ -196,10 +204,13 @@ class _Line:
 
 def _in_signs(condition: str) -> str:
     """Without brackets that only group, and with signs for words such as `lebih dari`."""
-    while condition.startswith("(") and (condition.count("(") > condition.count(")") or condition.endswith(")")):
-        condition = (condition[1:] if condition.count("(") > condition.count(")") else condition[1:-1]).strip()
-    while condition.endswith(")") and condition.count(")") > condition.count("("):
-        condition = condition[:-1].strip()
+    unclosed = condition.count("(") - condition.count(")")
+    while condition.startswith("(") and (unclosed > 0 or condition.endswith(")")):
+        condition, unclosed = (
+            (condition[1:].strip(), unclosed - 1) if unclosed > 0 else (condition[1:-1].strip(), unclosed)
+        )
+    while condition.endswith(")") and unclosed < 0:
+        condition, unclosed = condition[:-1].strip(), unclosed + 1
     if _OPERATOR.search(condition):
         return condition
     for sign, words in _IN_WORDS.items():

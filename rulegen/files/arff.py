@@ -16,10 +16,10 @@ from rulegen.files.columns import NO_TEXT, as_frame, nominal, parsed_numbers, st
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _UNCOMMENTED = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+")
 _ATTRIBUTE = re.compile(
-    rf"(?i)@attribute\s+(?P<name>{_QUOTED}|[^{{]+?)"
+    rf"(?i)@attribute\s++(?P<name>{_QUOTED}|[^{{]+?(?<!\s))"
     r"(?:\s*\{(?P<values>.*)\}|\s+(?:(?P<number>numeric|real|integer)(?:\s*[\[(].*)?|string|(?P<date>date\b.*)))"
 )
-_BETWEEN_COMMAS = re.compile(rf"\s*((?:[0-9]+\s+)?(?:{_QUOTED})|[^,]*?)\s*,")
+_BETWEEN_COMMAS = re.compile(rf"\s*+((?:[0-9]+\s+)?(?:{_QUOTED})|(?:[^,]*[^\s,])?)\s*,")
 _BETWEEN_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")
 _NOT_PLAIN = re.compile(r"""['"{%]""")
 _NUMBER = r"(?i)^([-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)|nan)$"

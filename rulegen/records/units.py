@@ -70,6 +70,8 @@ def quantity(text: str) -> Quantity | None:
     if duration := _duration(text):
         return duration
     match = MEASURE.fullmatch(text)
+    if match and match["unit"] and re.search(r"[eE][-+]?\d{3}", match["number"]):  # Converting it would overflow.
+        return None
     numbers = readings(match["number"]) if match else {}
     return Quantity(numbers, unit_named(match["unit"] or "")) if match and numbers else None
 
@@ -101,8 +103,8 @@ def is_plain_unit(unit: str) -> bool:
 
 
 def family(unit: str) -> str:
-    """Units of one family convert to each other."""
-    return _UNITS[unit].family if unit in _UNITS else unit
+    """Units of one family convert to each other. An unknown one is alone, also if it is called `time`."""
+    return _UNITS[unit].family if unit in _UNITS else unit and f"only {unit}"
 
 
 def relatives(unit: str) -> list[str]:

@@ -12,7 +12,7 @@ NOT_REACHED = "not reached"
 
 # Anything that could be mistaken for the notation around it.
 _NOTATION = re.compile(
-    r'["“”{},=<>≤≥≠#]|^\s|[\s!]$|^$|(^|\s)(in|and|dan|or|atau|then|maka)(\s|$)|\snot$', re.IGNORECASE
+    r'["“”{},=<>≤≥≠#]|^[\s:]|\s{20}|[\s!]$|^$|(^|\s)(in|and|dan|or|atau|then|maka)(\s|$)|\snot$', re.IGNORECASE
 )
 
 
