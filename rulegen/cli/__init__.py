@@ -1,5 +1,6 @@
 """The command line. It reads arguments, calls one use case, and shows the result."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -21,7 +22,11 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # The libraries make a million objects as they load. Looking for garbage among them took a fifth of a command's time.
+    gc.set_threshold(200_000, 20, 20)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

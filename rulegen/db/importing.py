@@ -1,6 +1,5 @@
 """Putting a file's records into a table, without harm to what is there."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace as changed
 from itertools import chain
@@ -49,15 +48,13 @@ class _File:
         self.first, self._more, self.rows, self.imports = first, more, len(first), list[str]()
 
     def rest(self) -> Iterator[pd.DataFrame]:
-        digests, nominal = [_sampled_digest(self.first)], nominal_headers(self.first, Note())
+        frame, storages, nominal = self.first, _storages(self.first), nominal_headers(self.first, Note())
         for frame in self._more:
-            is_alike = all(storage_of(frame[name]) == storage_of(self.first[name]) for name in frame.columns)
-            if not is_alike or nominal_headers(frame, Note()) != nominal:
+            if _storages(frame) != storages or nominal_headers(frame, Note()) != nominal:
                 raise ReadWhole
             self.rows += len(frame)
-            digests.append(_sampled_digest(frame))
             yield frame
-        self.imports.append(f"{self.rows}:{hashlib.sha256(''.join(digests).encode()).hexdigest()[:32]}")
+        self.imports.append(f"{self.rows}:{_sampled_digest(self.first)}{_sampled_digest(frame) * (frame is not self.first)}")
 
 
 def was_imported(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> bool:
@@ -119,6 +116,10 @@ def _append(connection: sa.Connection, file: _File, table: Table) -> None:
                 table=str(table),
             )
         )
+
+
+def _storages(frame: pd.DataFrame) -> list[str]:
+    return [storage_of(column) for _, column in frame.items()]
 
 
 def _sampled_digest(frame: pd.DataFrame) -> str:

@@ -103,9 +103,9 @@ def _create(connection: sa.Connection, table: str, layout: dict[str, Storage], m
 
 
 def _blocks(frames: Iterable[pd.DataFrame], storages: Sequence[Storage]) -> Iterator[list[Any]]:
-    count, step = 0, rows_a_block(len(storages)) // 2 + 1
+    count, step = 0, rows_a_block(len(storages))
     for frame in frames:
-        columns = [column for _, column in frame.items()]
+        columns = list(map(stored_cells, (column for _, column in frame.items()), storages))
         for start in range(0, len(frame), step):
-            yield list(map(stored_cells, (column.iloc[start : start + step] for column in columns), storages))
+            yield [cells[start : start + step] for cells in columns]
             report_written(count := count + min(step, len(frame) - start))

@@ -12,7 +12,7 @@ from rulegen.errors import ReadWhole, RulegenError
 from rulegen.files.csvfile import Rows, dialect_of, rows_of, short_lines, tell_short
 from rulegen.files.grid import Grid, Indices
 from rulegen.files.layout import find_layout, frame_in, tell_skipped
-from rulegen.files.profile import SAMPLE_ROWS
+from rulegen.files.profile import SAMPLE_ROWS, Profile
 from rulegen.files.rows import find_body
 from rulegen.files.separator import Dialect
 from rulegen.files.text import decoded, tell_encoding
@@ -32,6 +32,7 @@ def csv_parts(file: BinaryIO, size: int, header_row: int | None) -> Iterator[pd.
     if layout is None or len(layout.body.records) <= _ROWS_OF_CONTEXT:
         raise ReadWhole
     head = _taken(first, np.arange(layout.body.records[_ROWS_OF_CONTEXT]))
+    profile = Profile(first.grid.rows(layout.body.records[:SAMPLE_ROWS], layout.columns), with_header=False)
     # With records after it, the end of a part cannot pass for the foot of the table.
     sequel, skipped, short = _taken(first, layout.body.records[:3]), list[list[Indices]](), []
     pairs = pairwise(chain(iter([first]), parts, [None]))
@@ -43,7 +44,7 @@ def csv_parts(file: BinaryIO, size: int, header_row: int | None) -> Iterator[pd.
             following
         )
         window, start = _stacked([*before, part, *after]), len(head.widths) * len(before)
-        body = find_body(window.grid, layout.columns, layout.header)
+        body = find_body(window.grid, layout.columns, layout.header, profile)
         own = layout._replace(
             body=type(body)(*(rows[(rows >= start) & (rows < start + len(part.widths))] for rows in body))
         )

@@ -22,7 +22,7 @@ class Body(NamedTuple):
     notes: Indices
 
 
-def find_body(grid: Grid, columns: Sequence[int], header: Header) -> Body:
+def find_body(grid: Grid, columns: Sequence[int], header: Header, profile: Profile | None = None) -> Body:
     counts = grid.filled[columns].sum(axis=0, dtype=np.int16)
     rows = np.flatnonzero((counts > 0) & (grid.numbers > header.end))
     table = grid.table.select(columns)
@@ -31,13 +31,13 @@ def find_body(grid: Grid, columns: Sequence[int], header: Header) -> Body:
     rows = _without(rows, repeats)
     if len(rows) < 2:
         return Body(rows, repeats, rows[:0], rows[:0])
-    profile = Profile(grid.rows(rows[:SAMPLE_ROWS], columns), with_header=False)
+    profile = profile or Profile(grid.rows(rows[:SAMPLE_ROWS], columns), with_header=False)
     totals = find_totals(table, rows, profile)
     rows = _without(rows, totals)
     if not len(rows):
         return Body(rows, repeats, totals, rows)
     follows_gap = np.diff(grid.numbers[rows], prepend=header.end) > 1
-    end = len(rows) - _footer_length(grid.rows(rows[-SAMPLE_ROWS:], columns), follows_gap[-SAMPLE_ROWS:], profile)
+    end = len(rows) - _footer_length(grid, columns, rows, follows_gap, profile)
     rows, footer = rows[:end], rows[end:]
     if is_bare_sum(table, rows, profile):
         rows, totals = rows[:-1], np.union1d(totals, rows[-1:])
@@ -81,10 +81,11 @@ def _are_values(grid: Grid, columns: Sequence[int], copies: Indices, others: Ind
     return all(cell in column for cell, column in cells)
 
 
-def _footer_length(rows: list[Row], follows_gap: Mask, profile: Profile) -> int:
+def _footer_length(grid: Grid, columns: Sequence[int], rows: Indices, follows_gap: Mask, profile: Profile) -> int:
     """A footer starts with a note and has no full record after it."""
     length, has_records = 0, False
-    for count, (row, is_apart) in enumerate(zip(rows[:0:-1], follows_gap[::-1], strict=False), 1):
+    upwards = (row for some in np.split(rows[-SAMPLE_ROWS:][:0:-1], [2]) for row in grid.rows(some[::-1], columns)[::-1])
+    for count, (row, is_apart) in enumerate(zip(upwards, follows_gap[::-1], strict=False), 1):
         is_sparse = profile.share_filled(row) <= 0.75
         if _is_note(row, bool(is_apart), is_sparse, profile):
             length = count
