@@ -20,6 +20,8 @@ class Message:
 
     def render(self, lang: str = "en") -> str:
         template = self.template if lang == "en" else translations(lang)[self.template]
+        if "{" not in template:
+            return template
         return _Renderer(lang).vformat(template, (), self.fields)
 
     def __str__(self) -> str:
@@ -56,7 +58,8 @@ class _Renderer(Formatter):
         if isinstance(value, Message):
             return value.render(self.lang)
         if isinstance(value, list | tuple):
-            return (format_spec or ", ").join(self.format_field(item, "") for item in value)
+            texts = (printable(item) if isinstance(item, str) else self.format_field(item, "") for item in value)
+            return (format_spec or ", ").join(texts)
         if "/" in format_spec:
             one, many = format_spec.split("/")
             return f"{value} {one if str(value) == '1' else many}"

@@ -116,13 +116,13 @@ class RuleBase:
 
     def diagnose(self, patient: Patient, lang: str = "en") -> Diagnosis:
         """Diagnose one patient. What is absent or None is unknown, and so is a blank outside ticks and lists."""
-        return diagnose(self._rules, *self.reader.read(findings_of(patient)), checked_language(lang))
+        return diagnose(self._rules, *self.reader.read(patient), checked_language(lang))
 
     def explain(self, patient: Patient) -> "Reasons":
         """The conditions with the patient's values, what to find out next, and what would change the diagnosis."""
         from rulegen.rules.reasons import reasons_for
 
-        values, scales = self.reader.read(findings_of(patient))[0], self.recipe.scales
+        values, scales = self.reader.read(patient)[0], self.recipe.scales
         spans = [scales[a.name].high - scales[a.name].low if a.name in scales else 0 for a in self.schema.attributes]
         return reasons_for(self._rules, values, diagnose(self._rules, values, (), "en"), spans)
 
@@ -231,7 +231,7 @@ class RuleBase:
         start = place_named(self.grown, node)
         assert isinstance(self._rules, RuleSet)
         depth = None if depth is None else RUBRICS["max_depth"].checked("depth", depth)
-        path = None if patient is None else resting_places(self._rules, self.reader.read(findings_of(patient))[0])
+        path = None if patient is None else resting_places(self._rules, self.reader.read(patient)[0])
         return Drawing(self._rules, self.title, start, depth, path, checked_language(lang), templates)
 
     @cached_property
@@ -263,5 +263,4 @@ def findings_of(patient: Patient) -> Any:
 
 
 def checked_language(lang: str) -> str:
-    Rubric(str, choices=LANGUAGES).checked("lang", lang)
-    return lang
+    return lang if lang in LANGUAGES else str(Rubric(str, choices=LANGUAGES).checked("lang", lang))

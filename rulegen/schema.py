@@ -115,11 +115,11 @@ class Patients:
     def __len__(self) -> int:
         return self.count
 
-    def block(self, start: int, end: int) -> Floats:
+    def block(self, rows: NDArray[Any]) -> Floats:
         """Attribute by patient, with NaN for everything unknown."""
-        block = np.empty((len(self.columns), end - start))
+        block = np.empty((len(self.columns), len(rows)))
         for row, column in zip(block, self.columns, strict=True):
-            row[:] = column[start:end]
+            row[:] = cells = column[rows]
             if column.dtype.kind == "i":
-                row[column[start:end] == MISSING] = np.nan
+                row[cells == MISSING] = np.nan
         return block

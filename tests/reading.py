@@ -46,7 +46,7 @@ def patient(preparation, findings):
     reader = PatientReader(schema, preparation.recipe)
     values, remarks = reader.read(findings.items())
     batch = read_patients(pd.DataFrame([findings]), reader, [])
-    np.testing.assert_array_equal(batch.block(0, 1)[:, 0], values)
+    np.testing.assert_array_equal(batch.block([0])[:, 0], values)
     assert [str(messages[which[0] - 1]) for which, messages in batch.remarks if which[0]] == list(map(str, remarks))
     known = {a.name: decoded(a, [value])[0] for a, value in zip(schema.attributes, values, strict=True)}
     return {name: value for name, value in known.items() if value is not None}, " ".join(map(str, remarks))

@@ -22,7 +22,7 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # The libraries make a million objects as they load. Looking for garbage among them took a fifth of a command's time.
+    # The libraries make many objects as they load, and looking for garbage among them slows every command.
     gc.set_threshold(200_000, 20, 20)
     status = run(sys.argv[1:])
     gc.freeze()

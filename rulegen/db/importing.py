@@ -19,7 +19,7 @@ from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.records.names import Names
 
-_ROWS_IN_A_FINGERPRINT = 1000
+_ROWS_IN_A_FINGERPRINT = 5000
 
 
 def import_frames(
@@ -54,11 +54,11 @@ class _File:
                 raise ReadWhole
             self.rows += len(frame)
             yield frame
-        self.imports.append(f"{self.rows}:{_sampled_digest(self.first)}{_sampled_digest(frame) * (frame is not self.first)}")
+        self.imports.append(_fingerprint(self.first, frame, self.rows))
 
 
 def was_imported(connection: sa.Connection, frame: pd.DataFrame, table: Table) -> bool:
-    return _fingerprint(frame) in note_of(connection, table).imports
+    return _fingerprint(frame, frame, len(frame)) in note_of(connection, table).imports
 
 
 def _keeps_its_rows(connection: sa.Connection, table: Table, append: bool, replace: bool) -> bool:
@@ -122,9 +122,9 @@ def _storages(frame: pd.DataFrame) -> list[str]:
     return [storage_of(column) for _, column in frame.items()]
 
 
-def _sampled_digest(frame: pd.DataFrame) -> str:
-    """Enough to know a file again, without a pass over a million rows."""
-    return digest_of(frame.iloc[:: 1 + len(frame) // _ROWS_IN_A_FINGERPRINT])
+def _fingerprint(first: pd.DataFrame, last: pd.DataFrame, rows: int) -> str:
+    """Enough to know a file again from its first and last parts, without a pass over a million rows."""
+    return f"{rows}:{digest_of(first.iloc[:_ROWS_IN_A_FINGERPRINT])}{digest_of(last.iloc[-1:])}"
 
 
 def _names_in_table(frame: pd.DataFrame, columns: list[str], table: str) -> dict[str, str]:

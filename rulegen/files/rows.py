@@ -84,7 +84,9 @@ def _are_values(grid: Grid, columns: Sequence[int], copies: Indices, others: Ind
 def _footer_length(grid: Grid, columns: Sequence[int], rows: Indices, follows_gap: Mask, profile: Profile) -> int:
     """A footer starts with a note and has no full record after it."""
     length, has_records = 0, False
-    upwards = (row for some in np.split(rows[-SAMPLE_ROWS:][:0:-1], [2]) for row in grid.rows(some[::-1], columns)[::-1])
+    upwards = (
+        row for some in np.split(rows[-SAMPLE_ROWS:][:0:-1], [2]) for row in grid.rows(some[::-1], columns)[::-1]
+    )
     for count, (row, is_apart) in enumerate(zip(upwards, follows_gap[::-1], strict=False), 1):
         is_sparse = profile.share_filled(row) <= 0.75
         if _is_note(row, bool(is_apart), is_sparse, profile):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -107,6 +108,10 @@ class Column:
         column = Column(self.name, Coded(self.codes, [replacements.get(value_key(text), cell) for cell, text in cells]))
         column.is_categorical = self.is_categorical
         return column
+
+    def named(self, name: str) -> "Column":
+        (twin := copy(self)).name = name
+        return twin
 
     def filled_from(self, other: "Column") -> "Column":
         says_nothing = self.spread(np.array(list(map(is_void, self.texts)), bool), True)

@@ -63,7 +63,9 @@ def is_compact(cells: Any) -> bool:
 
 def compact(texts: Any) -> Any:
     """As a dictionary, unless most of its first cells differ."""
-    if len(pc.unique(start := texts[:100])) > 0.6 * len(start) and len(pc.unique(start := texts[:5000])) > 0.6 * len(start):
+    if len(pc.unique(start := texts[:100])) > 0.6 * len(start) and len(pc.unique(start := texts[:5000])) > 0.6 * len(
+        start
+    ):
         return texts
     encoded = texts.dictionary_encode()
     return _dictionary(encoded.indices, encoded.dictionary)

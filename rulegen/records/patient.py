@@ -1,18 +1,26 @@
 """Reading a new patient, given in raw form or as attributes."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
+import sys
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rulegen.errors import RulegenError, suggestion
 from rulegen.language import Message
 from rulegen.records.cells import UNKNOWN, cell_text, is_void, value_key
 from rulegen.records.coded import Coded, OneCell
 from rulegen.records.names import Names
-from rulegen.records.readers import ANY_OTHER, BandReader, reader_for
+from rulegen.records.readers import ANY_OTHER, BandReader, NominalReader, NumericReader, Reader, reader_for
 from rulegen.records.recipe import Recipe
 from rulegen.records.symptoms import Symptoms
 from rulegen.schema import Schema
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Findings: TypeAlias = "Mapping[Any, object] | pd.Series[Any] | Iterable[tuple[Any, object]]"
+
+_NO_ATTRIBUTE: tuple[int, dict[str, float], float, float] = (-1, {}, math.inf, -math.inf)
 
 
 class PatientReader:
@@ -23,24 +31,34 @@ class PatientReader:
         self.names = Names(
             [*(reader.name for reader in self.readers), schema.target, *filter(None, [schema.event]), *recipe.columns]
         )
+        altered = {*recipe.replacements, *(name for step in recipe.derivations for name in step.sources)}
+        self._plain = {reader.name for reader in self.readers} - altered
+        self._places = {reader.name: (place, *_evident(reader)) for place, reader in enumerate(self.readers)}
 
-    def read(self, findings: Iterable[tuple[Any, object]]) -> tuple[list[float], list[Message]]:
+    def read(self, findings: Findings) -> tuple[list[float], list[Message]]:
         """The patient's value for each attribute, and remarks on values unlike any in training."""
-        cells, remarks = self.cells(findings)
-        values = []
-        for reader in self.readers:
-            if reader.name not in cells:
-                values.append(math.nan)
-                continue
-            value, remark, is_mistake = reader.read(cells[reader.name])
+        is_plain = isinstance(findings, dict) and findings.keys() <= self._plain
+        cells: Any
+        cells, remarks = (findings, []) if is_plain else self.cells(findings)
+        values, others, places = [math.nan] * len(self.readers), [], self._places
+        for name, cell in cells.items():
+            place, exact, low, high = places.get(name, _NO_ATTRIBUTE)
+            if (kind := type(cell)) is str and cell in exact:
+                values[place] = exact[cell]
+            elif (kind is float or kind is int) and low <= cell <= high:
+                values[place] = float(cell)
+            elif cell is not None and place >= 0:
+                others.append(place)
+        for place in sorted(others):
+            reader = self.readers[place]
+            values[place], remark, is_mistake = reader.read(cells[reader.name])
             if is_mistake:
                 raise RulegenError("{remark}", remark=remark)
-            values.append(value)
             if remark:
                 remarks.append(remark)
         return values, remarks
 
-    def attributes(self, findings: Iterable[tuple[Any, object]]) -> dict[str, str | float]:
+    def attributes(self, findings: Findings) -> dict[str, str | float]:
         """The values that are known, as the rules spell them. A number in a band stays a number."""
         cells, found = self.cells(findings)[0], dict[str, str | float]()
         for attribute, reader in zip(self._attributes, self.readers, strict=True):
@@ -54,10 +72,10 @@ class PatientReader:
                 found[reader.name] = cell_text(cell) if is_other else named
         return found
 
-    def cells(self, findings: Iterable[tuple[Any, object]]) -> tuple[dict[str, object], list[Message]]:
+    def cells(self, findings: Findings) -> tuple[dict[str, object], list[Message]]:
         """What was given and what follows from it, by the names that the rules know."""
         cells: dict[str, object] = {}
-        for typed, cell in findings:
+        for typed, cell in findings.items() if hasattr(findings, "items") else findings:
             name = self.names.find(str(typed)) or self._refuse(str(typed))
             if name in cells:
                 raise RulegenError("{name} is given twice. Give it once.", name=name)
@@ -91,3 +109,11 @@ class PatientReader:
         sources = [name for step in self.recipe.derivations for name in step.sources]
         known = dict.fromkeys([*sources, *(reader.name for reader in self.readers)])
         raise RulegenError("The rules know no attribute '{name}'. {hint}", name=typed, hint=suggestion(typed, known))
+
+
+def _evident(reader: Reader) -> tuple[dict[str, float], float, float]:
+    """The texts, and the range of numbers, that a reader would take as they are and without a remark."""
+    if isinstance(reader, NumericReader):
+        return {}, max(reader.scale.low, -sys.float_info.max), min(reader.scale.high, sys.float_info.max)
+    exact = reader.exact if isinstance(reader, NominalReader) else {}
+    return {text: reading.value for text, reading in exact.items()}, math.inf, -math.inf

@@ -19,6 +19,7 @@ from rulegen.records.decisions import Ledger
 from rulegen.records.judging.targets import take_targets
 from rulegen.records.judging.values import read_values
 from rulegen.records.names import Names
+from rulegen.records.parallel import for_each
 from rulegen.records.patient import PatientReader
 from rulegen.records.pivot import pivot_patients
 from rulegen.records.readers import NumericReader, Reader
@@ -42,18 +43,13 @@ def read_patients(frame: pd.DataFrame, reader: PatientReader, tested: Collection
                 product = Column(name, cells).replaced(None if name in sources else recipe.replacements.get(name))
                 found[name] = found[name].filled_from(product) if name in found.keys() - sources else product
     check_columns(tested, found, [name for name in given if name not in spellings.values()])
-    columns = []
-    for attribute in reader.readers:
-        if attribute.name not in found:
-            columns.append(np.broadcast_to(np.nan, len(frame)))
-            continue
-        column = found[attribute.name]
-        values, noted = (
-            _numbers(column, attribute) if isinstance(attribute, NumericReader) else _codes(column, attribute)
-        )
-        columns.append(values)
-        remarks += noted
-    return Patients(len(frame), tuple(columns), tuple(remarks))
+    readers = {attribute.name: attribute for attribute in reader.readers}
+    read = for_each(
+        lambda column: _values(column, readers[column.name]),
+        {name: found[name].named(name) for name in readers if name in found},
+    )
+    columns = tuple(read[name][0] if name in read else np.broadcast_to(np.nan, len(frame)) for name in readers)
+    return Patients(len(frame), columns, (*remarks, *(each for _, noted in read.values() for each in noted)))
 
 
 def read_cases(
@@ -108,18 +104,24 @@ def check_columns(tested: Collection[str], found: Collection[str], strays: Colle
             notices.warning(Message("If the column '{stray}' is {name}, rename it.", stray=stray, name=meant))
 
 
-def _codes(column: Column, reader: Reader) -> tuple[NDArray[Any], list[Remarks]]:
+def _values(column: Column, reader: Reader) -> tuple[NDArray[Any], list[Remarks]]:
+    if isinstance(reader, NumericReader):
+        return _numbers(column, reader)
     positions = np.full(len(column.distinct), np.nan)
     remarks = _read_the_rest(column, reader, positions)
     codes = np.nan_to_num(np.append(positions, reader.read(None).value), nan=MISSING)
+    if codes.tolist() == [*range(len(positions)), MISSING]:  # as where the categories are the training's
+        return column.codes, remarks
     return column.spread(codes[:-1].astype(np.min_scalar_type(-1 - int(codes.max(initial=0)))), codes[-1]), remarks
 
 
 def _numbers(column: Column, reader: NumericReader) -> tuple[NDArray[Any], list[Remarks]]:
-    if column.stores_numbers and not np.isinf(numbers := column.stored_numbers()).any():
-        if not (outside := reader.scale.is_outside(numbers)).any():
-            return numbers, []
-        return numbers, [(outside.view(np.uint8) + reader.scale.is_far_from(numbers), [reader.outside, reader.far_out])]
+    if column.stores_numbers:
+        outside = reader.scale.is_outside(numbers := column.stored_numbers())
+        strays, marks = numbers[outside], outside.view(np.uint8)
+        if not np.isinf(strays if np.isfinite(reader.scale.high - reader.scale.low) else numbers).any():
+            marks[outside] += reader.scale.is_far_from(strays)
+            return numbers, [(marks, [reader.outside, reader.far_out])] * bool(len(strays))
     quantities = column.quantities
     numbers = quantities.numbers(None)
     numbers[~quantities.where_unit(reader.takes) | reader.scale.is_outside(numbers)] = np.nan

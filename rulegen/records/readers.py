@@ -39,15 +39,15 @@ _NOT_KNOWN = Reading(math.nan)
 class NominalReader:
     def __init__(self, attribute: Attribute, synonyms: dict[str, str], verbatim: bool = False) -> None:
         self.name, self._values = attribute.name, attribute.values or ()
-        self._exact = {value: Reading(float(i)) for i, value in enumerate(self._values)}
+        self.exact = {value: Reading(float(i)) for i, value in enumerate(self._values)}
         spellings = {} if verbatim else synonyms | {value_key(value): value for value in self._values}
-        self._by_key = {key: self._exact[value] for key, value in spellings.items() if value in self._exact}
+        self._by_key = {key: self.exact[value] for key, value in spellings.items() if value in self.exact}
 
     def read(self, cell: object) -> Reading:
-        if isinstance(cell, str) and cell in self._exact:
-            return self._exact[cell]
+        if isinstance(cell, str) and cell in self.exact:
+            return self.exact[cell]
         text = cell_text(cell)
-        if reading := self._exact.get(text) or self._by_key.get(value_key(text)):
+        if reading := self.exact.get(text) or self._by_key.get(value_key(text)):
             return reading
         if is_mark(text) or is_dash(text):
             return _NOT_KNOWN if text == UNKNOWN else self._by_key.get("", _NOT_KNOWN)
@@ -55,7 +55,7 @@ class NominalReader:
         numbers = set(readings(text).values())
         alike = [value for value in self._values if numbers & set(readings(value).values())] if numbers else []
         if len(alike) == 1:
-            return self._exact[alike[0]]
+            return self.exact[alike[0]]
         if ANY_OTHER in self._by_key and value_key(text) in DONT_KNOW:
             return _NOT_KNOWN
         if ANY_OTHER in self._by_key and not any(_is_a_slip(value_key(text), key) for key in self._by_key):

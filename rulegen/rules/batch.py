@@ -1,6 +1,7 @@
 """The diagnosis of many patients, by the compiled matcher."""
 
 from collections.abc import Callable, Sequence
+from operator import call
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,11 +13,13 @@ from numpy.typing import NDArray
 from rulegen.compiler import inner, kernel, methods, thread_pool
 from rulegen.language import Message
 from rulegen.notices import progress
-from rulegen.rules.diagnosis import Rules, note_of, status_of
+from rulegen.rules.diagnosis import Rules, status_of
 from rulegen.rules.list_matcher import ListNetwork, chain_forward, holds, match_as_the_tree, scan
 from rulegen.rules.matcher import NEEDED, NO_RULE, OPEN, UNDECIDED, Key, Network, add_up, take_every_branch, weigh
+from rulegen.rules.notes import notes_of
 from rulegen.rules.ruleset import RuleSet
 from rulegen.rules.survival import curve_of
+from rulegen.rules.ways import spokesmen
 from rulegen.schema import Floats, Patients
 
 T = TypeVar("T")
@@ -42,14 +45,14 @@ class _Answers(NamedTuple):
 
 
 def probabilities(rules: Rules, patients: Patients) -> pd.DataFrame:
-    blocks = _in_blocks(rules, patients, lambda answers: answers.probabilities)
-    return pd.DataFrame(np.concatenate(blocks), columns=list(rules.schema.classes), copy=False)
+    blocks, which = _in_blocks(rules, patients, lambda answers: answers.probabilities)
+    return pd.DataFrame(np.concatenate(blocks).take(which, axis=0), columns=list(rules.schema.classes), copy=False)
 
 
 def predictions(rules: Rules, patients: Patients) -> tuple[NDArray[Any], Floats]:
     """Each patient's class as a position, with the probabilities; or the mean; or, for a time, a risk."""
-    blocks = _in_blocks(rules, patients, lambda answers: (answers.best, answers.probabilities))
-    best, probabilities = map(np.concatenate, zip(*blocks, strict=True))
+    blocks, which = _in_blocks(rules, patients, lambda answers: (answers.best, answers.probabilities))
+    best, probabilities = (np.concatenate(parts).take(which, axis=0) for parts in zip(*blocks, strict=True))
     if rules.schema.classes or not isinstance(rules, RuleSet):
         return best.astype(np.int64), probabilities
     if rules.tree.mean is not None:
@@ -60,79 +63,67 @@ def predictions(rules: Rules, patients: Patients) -> tuple[NDArray[Any], Floats]
 
 
 def diagnose_all(rules: Rules, patients: Patients, lang: str) -> pd.DataFrame:
-    numbers, has_classes = pa.array(["...", *map(str, range(1, len(rules) + 1))]), bool(rules.schema.classes)
+    numbers = pa.array(np.arange(len(rules) + 1)).cast(pa.large_string())
+    numbers, has_classes = pa.concat_arrays([_strings(["..."]), numbers[1:]]), bool(rules.schema.classes)
 
     def summary(answers: _Answers) -> tuple[Any, ...]:
         fired = pa.ListArray.from_arrays(answers.first_fired, numbers.take(answers.fired[: answers.first_fired[-1]]))
         rows = np.arange(len(answers.best))
         confidence = answers.probabilities[rows, answers.best] if has_classes else rows * np.nan
-        return (
-            pc.binary_join(fired, ", "),
-            answers.best,
-            confidence,
-            answers.weakness,
-            np.packbits(answers.unknown & NEEDED, axis=1),
-        )
+        unknown = np.packbits(answers.unknown & NEEDED, axis=1)
+        return pc.binary_join(fired, _strings([", "])[0]), answers.best, confidence, answers.weakness, unknown
 
-    fired, *blocks = zip(*_in_blocks(rules, patients, summary), strict=True)
+    summaries, which = _in_blocks(rules, patients, summary)
+    fired, *blocks = zip(*summaries, strict=True)
     best, confidence, weakness, unknown = map(np.concatenate, blocks)
-    return pd.DataFrame(
-        {
-            "conclusion": _conclusions(rules, best, weakness),
-            "confidence": confidence,
-            "status": _texts([status_of(w) for w in range(weakness.max(initial=0) + 1)], weakness),
-            "rules": pd.array(pa.chunked_array(fired), dtype="str"),
-            "note": _notes(rules, patients, weakness, unknown, lang),
-        }
-    )
+    statuses = _strings([status_of(each) for each in range(weakness.max(initial=0) + 1)])
+    columns: dict[str, Callable[[], Any]] = {
+        "conclusion": lambda: _conclusions(rules, best, weakness, which),
+        "confidence": lambda: confidence.take(which),
+        "status": lambda: _texts(statuses.take(weakness), which),
+        "rules": lambda: _texts(pa.concat_arrays(fired), which),
+        "note": lambda: _texts(*notes_of(rules, patients.remarks, weakness, unknown, which, lang)),
+    }
+    with thread_pool() as pool:
+        return pd.DataFrame(dict(zip(columns, pool.map(call, columns.values()), strict=True)), copy=False)
 
 
 def survival(rules: RuleSet, patients: Patients, times: Floats) -> pd.DataFrame:
-    nodes, rows = np.unique(
-        np.concatenate(_in_blocks(rules, patients, lambda answers: answers.best)), return_inverse=True
-    )
+    blocks, which = _in_blocks(rules, patients, lambda answers: answers.best)
+    nodes, rows = np.unique(np.concatenate(blocks), return_inverse=True)
     shares = np.array([curve_of(rules.tree, node).at(times) for node in nodes]).reshape(len(nodes), len(times))
-    return pd.DataFrame(shares[rows], columns=times)
+    return pd.DataFrame(shares[rows[which]], columns=times)
 
 
-def _conclusions(rules: Rules, nodes: NDArray[Any], weakness: NDArray[Any]) -> Any:
+def _conclusions(rules: Rules, nodes: NDArray[Any], weakness: NDArray[Any], which: NDArray[Any]) -> Any:
     if rules.schema.classes or not isinstance(rules, RuleSet):
-        return _texts(rules.schema.classes, pa.array(nodes, mask=weakness >= NO_RULE))
+        return _texts(_strings(rules.schema.classes).take(pa.array(nodes, mask=weakness >= NO_RULE)), which)
     if rules.tree.mean is not None:
-        return rules.tree.mean[nodes]
+        return rules.tree.mean[nodes].take(which)
     rows, reached = pd.factorize(nodes)
-    return pd.Series([rules.conclusion(node) for node in reached.tolist()]).to_numpy()[rows]
+    return pd.Series([rules.conclusion(node) for node in reached.tolist()]).to_numpy()[rows[which]]
 
 
-def _texts(choices: Sequence[str], positions: NDArray[Any]) -> Any:
-    return pd.array(pa.array(choices, pa.large_string()).take(positions), dtype="str")
+def _strings(texts: Sequence[str]) -> Any:
+    return pa.array(texts, pa.large_string())
 
 
-def _notes(rules: Rules, patients: Patients, weakness: NDArray[Any], unknown: NDArray[Any], lang: str) -> Any:
-    """Write each different note once, however many patients share it."""
-    marks = [weakness, *unknown.T, *(which for which, _ in patients.remarks)]
-    noted = np.flatnonzero(np.logical_or.reduce(marks))
-    groups = pd.DataFrame({i: mark[noted] for i, mark in enumerate(marks)}).groupby(list(range(len(marks))))
-    position = np.zeros(len(patients), np.int64)
-    position[noted] = groups.ngroup() + 1
-    example = np.zeros(position.max(initial=0) + 1, np.int64)
-    example[position[noted]] = noted
-
-    names = np.array([attribute.name for attribute in rules.schema.attributes], object)
-    notes = [""]
-    for row in example[1:]:
-        remarks = [messages[which[row] - 1] for which, messages in patients.remarks if which[row]]
-        missed = names[np.unpackbits(unknown[row], count=len(names)).view(bool)].tolist()
-        notes.append(note_of(rules, remarks, missed, weakness[row], lang))
-    return _texts(notes, position)
+def _texts(choices: Any, positions: NDArray[Any]) -> Any:
+    return pd.array(pc.take(choices, positions, boundscheck=False), dtype="str")
 
 
-def _in_blocks(rules: Rules, patients: Patients, keep: Callable[[_Answers], T]) -> list[T]:
+def _in_blocks(rules: Rules, patients: Patients, keep: Callable[[_Answers], T]) -> tuple[list[T], NDArray[Any]]:
+    """What is kept of the answers, and for each patient the place of its answer."""
     network, key, attributes, classes = rules.network, rules.key, len(patients.columns), len(rules.schema.classes)
     step = CELLS_A_BLOCK // (attributes + classes + 1) + 1
+    if isinstance(network, Network):
+        chosen, which = spokesmen(network, patients)
+    else:
+        chosen = which = np.arange(len(patients), dtype=np.int32)
 
     def answer(start: int) -> T:
-        rows = min(step, len(patients) - start)
+        block = patients.block(chosen[start : start + step])
+        rows = block.shape[1]
         answers = _Answers(
             probabilities=np.zeros((rows, classes)),
             best=np.empty(rows, np.int32),
@@ -141,13 +132,12 @@ def _in_blocks(rules: Rules, patients: Patients, keep: Callable[[_Answers], T]) 
             fired=np.empty(rows * (MOST_RULES_LISTED + 1), np.int32),
             first_fired=np.zeros(rows + 1, np.int32),
         )
-        block = patients.block(start, start + rows)
         _answer(network, key, block, np.empty(rules.room, np.int64), np.empty(rules.room), answers)
-        progress.info(Message("Diagnosing: {share:.0%}", share=start / max(len(patients), 1)))
+        progress.info(Message("Diagnosing: {share:.0%}", share=start / max(len(chosen), 1)))
         return keep(answers)
 
     with thread_pool() as pool:
-        return list(pool.map(answer, range(0, max(len(patients), 1), step)))
+        return list(pool.map(answer, range(0, max(len(chosen), 1), step))), which
 
 
 @kernel

@@ -30,15 +30,43 @@ class Diagnosis:
 
 
 def diagnose(
-    rules: Rules, patient: Sequence[float], remarks: Iterable[Message], lang: str, asked: Any = None
+    rules: Rules, patient: Sequence[float], remarks: Sequence[Message], lang: str, asked: Any = None
 ) -> Diagnosis:
     """The matcher notes in `asked` what it wanted of each attribute."""
-    (network, key), schema = _views(rules), rules.schema
+    network, key, plain = _views(rules)
     nodes, weights = np.empty(rules.room, np.int64).data, np.empty(rules.room).data
-    asked, probabilities = [0] * len(patient) if asked is None else asked, [0.0] * len(schema.classes)
+    asked = [0] * len(patient) if asked is None else asked
     count, weakness = network.match(list(patient), nodes, weights, asked)
-    best = weigh(key, nodes, weights, count, probabilities)
+    if count != 1 or remarks or weakness or not (isinstance(rules, RuleSet) and isinstance(asked, list)) or any(asked):
+        return _diagnosis(rules, key, nodes, weights, count, weakness, asked, remarks, lang)
+    # Most patients simply reach a leaf, which always says the same.
+    if (usual := plain.get(nodes[0])) is None:
+        usual = plain[nodes[0]] = _diagnosis(rules, key, nodes, weights, count, weakness, asked, (), lang)
+    return Diagnosis(
+        usual.conclusion,
+        usual.confidence,
+        "ok",
+        usual.differential.copy(),
+        usual.rules.copy(),
+        usual.weights.copy(),
+        [],
+        "",
+    )
 
+
+def _diagnosis(
+    rules: Rules,
+    key: Any,
+    nodes: Any,
+    weights: Any,
+    count: int,
+    weakness: int,
+    asked: Any,
+    remarks: Sequence[Message],
+    lang: str,
+) -> Diagnosis:
+    schema, probabilities = rules.schema, [0.0] * len(rules.schema.classes)
+    best = weigh(key, nodes, weights, count, probabilities)
     is_concluded = not weakness & (NO_RULE | UNDECIDED)
     is_sure = is_concluded and bool(probabilities) and probabilities[best] == probabilities[best]
     order = sorted(range(len(probabilities)), key=probabilities.__getitem__, reverse=True) if is_sure else []
@@ -68,8 +96,9 @@ def resting_places(rules: Rules, patient: Sequence[float]) -> dict[int, float]:
 
 
 @lru_cache(maxsize=4)  # They cannot be pickled, so the rules do not keep them.
-def _views(rules: Rules) -> tuple[Any, Any]:
-    return _viewed(rules.network), _viewed(rules.key)
+def _views(rules: Rules) -> tuple[Any, Any, dict[int, Diagnosis]]:
+    """With room for the diagnosis at each leaf."""
+    return _viewed(rules.network), _viewed(rules.key), {}
 
 
 def _viewed(arrays: Any) -> Any:

@@ -33,7 +33,7 @@ def at_rest(network: Network | ListNetwork, nodes: int, cases: Cases) -> tuple[F
 def blocks_of(cases: Cases) -> Iterator[tuple[slice, Floats]]:
     patients, step = Patients(len(cases), cases.columns, ()), CELLS_A_BLOCK // (len(cases.columns) + 1) + 1
     for start in range(0, len(cases), step):
-        yield slice(start, start + step), patients.block(start, min(start + step, len(cases)))
+        yield slice(start, start + step), patients.block(np.arange(start, min(start + step, len(cases))))
 
 
 def scratch_for(nodes: int, cases: Cases) -> tuple[Integers, Floats, NDArray[np.uint8]]:

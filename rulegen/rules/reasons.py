@@ -13,7 +13,7 @@ from rulegen.rules.rule import Condition
 from rulegen.rules.rulelist import RuleList
 
 _MOST_THRESHOLDS, _MOST_VALUES, _MOST_TRIALS = 8, 40, 400
-_MOST_RULES = 3
+_MOST_RULES, _MOST_TO_WEIGH = 3, 150
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,9 @@ def reasons_for(rules: Rules, patient: list[float], diagnosis: Diagnosis, spans:
     shown = [*diagnosis.chain, *[n for n in diagnosis.rules if n not in diagnosis.chain][:_MOST_RULES]]
     findings = [Finding(n, c, known[c.attribute]) for n in shown for c in rules.rule(n).conditions]
     places = {attribute.name: place for place, attribute in enumerate(attributes)}
+    if len(diagnosis.rules) > _MOST_TO_WEIGH:  # Each trial would walk them all. The learner's first test will do.
+        open_tests = (finding.condition.attribute for finding in findings if finding.value is None)
+        return Reasons(findings, next(open_tests, None), None)
     doubt = {name: _doubt_after(rules, patient, places[name]) for name in diagnosis.unknown[:_MOST_VALUES]}
     ask_next = min(doubt, key=lambda name: round(doubt[name], 9), default=None)
     if not rules.schema.classes or diagnosis.too_little_known or diagnosis.status == "undecided":
