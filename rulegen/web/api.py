@@ -1,6 +1,7 @@
 """The JSON API, for other systems. `openapi.json` describes it."""
 
 import json
+from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
 
@@ -75,15 +76,19 @@ def example_patient(rules: RuleBase | None) -> str:
 
 
 def _diagnosis(now: Snapshot, rules: RuleBase, patient: object, lang: str) -> dict[str, Any]:
-    if not isinstance(patient, dict) or not all(map(_is_a_cell, patient.values())):
+    if not isinstance(patient, dict) or not _are_cells(patient.values()):
         raise RulegenError("A patient must be an object of findings, each a short text, a number, true, false or null.")
     found = rules.diagnose(patient, lang)
     advice = None if found.too_little_known else now.office.advice.get((rules.schema.target, str(found.conclusion)))
     return vars(found) | {"advice": advice, "version": rules.version}
 
 
-def _is_a_cell(value: object) -> bool:
-    return len(value) <= _LONGEST_VALUE if isinstance(value, str) else not isinstance(value, list | dict)
+def _are_cells(values: Iterable[object]) -> bool:
+    try:
+        distinct = set(values)
+    except TypeError:  # A list or an object cannot be hashed.
+        return False
+    return all(len(value) <= _LONGEST_VALUE for value in distinct if isinstance(value, str))
 
 
 def _asked() -> Request:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from flask import Flask, Request, Response, abort, g, request, session, url_for
+from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, SecurityError
@@ -34,8 +35,16 @@ _REFUSALS = {
 }
 
 
+class _SessionsOfPages(SecureCookieSessionInterface):
+    """The API goes by keys, so it need not open a cookie."""
+
+    def open_session(self, app: Flask, request: Request) -> Any:
+        return None if request.path.startswith(api.PREFIX) else super().open_session(app, request)
+
+
 def guard(app: Flask, csrf: CSRFProtect) -> None:
     state: State = app.extensions["rulegen"]
+    app.session_interface = _SessionsOfPages()
     serve: Callable[..., Any] = app.wsgi_app
 
     def with_headers(environ: Any, start: Callable[..., Any]) -> Any:
