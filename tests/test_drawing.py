@@ -123,3 +123,32 @@ def test_a_users_template_takes_the_place_of_ours(records):
     Path("tree.dot.jinja").write_text("{{ nothing }}")
     with pytest.raises(rulegen.RulegenError, match=r"tree\.dot\.jinja fails: 'nothing' is undefined"):
         rules.draw(templates=".").export("svg")
+
+
+def test_every_test_has_its_node(records):
+    drawing = rulegen.learn(records, max_depth=2).draw()
+    names = [node["name"] for node in nodes_of(drawing) if not node["rule"]]
+    assert re.findall(r"node ([\d.]+)", words_in(drawing.export("svg"))) == names
+    assert re.findall(r"\(node ([\d.]+)\)", str(drawing)) == names[1:] != []
+
+
+def test_a_line_is_as_thick_as_the_patients_share():
+    cases = pd.DataFrame({"Desa": list("aaaaaaaabb"), TARGET: list("AAAAAAAABB")})
+    graph = pygraphviz.AGraph(string=rulegen.learn(cases).draw({"Desa": None}).export("dot"))
+    assert [float(graph.get_node(f"n{node}").attr["penwidth"]) for node in range(3)] == [4, 3.4, 1.6]
+
+
+def test_a_long_name_breaks_between_its_words():
+    cases = pd.DataFrame({"Kadar_hemoglobin_terglikasi_pertama": list("aabb"), TARGET: list("AABB")})
+    assert "Kadar_hemoglobin_<br/>terglikasi_pertama" in rulegen.learn(cases, algorithm="id3").draw().export("dot")
+
+
+def test_the_parts_of_a_wide_test_have_every_rule_in_legible_print():
+    village = [f"Kecamatan Suka Makmur Sejahtera {letter * 3}" for letter in "abcdefghijklmnopqrstuvwxyz" * 4]
+    diagnosis = [f"Infeksi saluran pernapasan akut bagian atas jenis {'ABC'[i % 26 % 3]}" for i in range(104)]
+    rules = rulegen.learn(pd.DataFrame({"Desa": village, TARGET: diagnosis}), algorithm="id3", keep=["Desa"])
+    pictures = [part.export("svg") for part in rules.draw().parts()]
+    assert sorted(int(n) for svg in pictures for n in re.findall(r"Rule (\d+)", words_in(svg))) == [*range(1, 27)]
+    for svg in pictures:
+        width, height = (float(ElementTree.fromstring(svg).get(side)[:-2]) for side in ("width", "height"))
+        assert min(map(float, re.findall(r'font-size="([\d.]+)"', svg))) * min(510 / width, 680 / height) >= 6

@@ -1,4 +1,5 @@
 import re
+import shlex
 from base64 import b64decode
 from pathlib import Path
 from xml.etree import ElementTree
@@ -88,3 +89,59 @@ def test_the_command_writes_the_page_or_one_plot(cli, db):
     db.load("rules.txt")
     assert cli("report", "-o", "a.html").status == 0
     assert "edited by hand" in Path("a.html").read_text()
+
+
+def test_a_hold_out_report_shows_the_rules_that_were_tested(records):
+    report = rulegen.report(records, holdout=0.3, max_depth=3)
+    found, learned_from = report.evaluation, round(report.shown.cases)
+    assert (len(report.shown), learned_from) == (found.rules, report.rules.cases - found.cases)
+    assert f"from {learned_from} cases" in (page := report.export())
+    assert f"3 repeats, on {learned_from} cases" in page
+    assert "learned without the held-out patients" in page
+
+
+def test_tuning_varies_under_the_one_standard_error_rule(records):
+    report = rulegen.report(records, algorithm="cart", pruning="1se", min_cases=2, **QUICK)
+    plain = rulegen.tune(records, algorithm="cart", min_cases=2, **QUICK)
+    assert report.tuning == plain
+    assert "means over the folds" in " ".join(map(str, report.tuning_design))
+
+
+def test_the_method_line_repeats_the_study(cli, db):
+    given = {"costs": {"DBD": 5}, "exclude": ["Suhu"], "bands": {"Umur": "Anak < 18 <= Dewasa"}, "prune": False}
+    first = db.build(**given, max_depth=2, min_cases=3)
+    flags = str(db.report().preamble[-1]).partition("Settings: ")[2]
+    assert cli("build", *shlex.split(flags)).status == 0
+    assert db.rules().settings == first.settings
+
+
+def test_the_method_line_withholds_the_cells_of_a_column_that_was_left_out(records):
+    name = records["No_RM"].iloc[0]
+    (line,) = rulegen.report(records, merge={"no rm": f"{name} -> X", "Demam": "Ya -> <b>"}, max_depth=1).preamble
+    assert name not in str(line)
+    assert "--merge 'Demam=Ya -> <b>'" in str(line)
+
+
+def test_confirmed_consultations_explain_the_two_totals(cli, db):
+    db.build(max_depth=1)
+    assert cli("diagnose", "Demam=Ya", "--save").status == cli("confirm", "1", "DBD").status == 0
+    db.build(max_depth=1)
+    (note,) = db.report().notes
+    assert "also learns from 1 confirmed consultation." in str(note)
+
+
+def test_a_notebook_shows_a_report_that_speaks_of_its_own_kind():
+    cases, settings = cases_for("variance", 2, rows=60)
+    report = rulegen.report(
+        cases.rename(columns={"Hasil_Diagnosis": "Suhu"}), "Suhu", **settings, **QUICK, tuning=False
+    )
+    text = BeautifulSoup(report._repr_html_(), "html.parser").text
+    assert "RMSE" in text
+    assert "diagnosis" not in text
+    with pytest.raises(rulegen.RulegenError, match="--no-tuning"):
+        report.plot("tuning")
+
+
+def test_one_class_is_not_imbalanced(records):
+    remarks = rulegen.report(records[records["Hasil_Diagnosis"] == "DBD"]).description.remarks
+    assert str(next(remarks)) == "Every case has the diagnosis DBD."

@@ -13,6 +13,7 @@ from support import AWKWARD, KINDS, TARGET, awkward_cases, cases_for, needs
 
 import rulegen
 from rulegen.rules.outline import place_named
+from rulegen.rules.size import outlives
 
 VARIANTS = {
     "c45": {},
@@ -178,3 +179,147 @@ def test_cases_from_a_query_are_asked_for_again(cli, db):
     db.build(query=query)
     assert "--query" in cli("worksheet").err
     assert "Version 1" in cli("worksheet", "--query", query).out
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("c45", {}),
+        ("costs", {"cp": 0.02, "max_rules": 4}),
+        ("gini", {"pruning": "1se", "folds": 3, "min_cases": 2, "max_rules": 6}),
+        ("variance", {}),
+        ("log-rank", {"cp": 6}),
+    ],
+)
+def test_every_removal_has_the_figures_that_removed_it(kind, settings, seed):
+    for gone in sheet_for(kind, seed, depth=1, **settings).removals:
+        if gone.step == "collapse":
+            assert gone.errors[0] >= gone.errors[1] - 1e-3
+        if gone.step == "estimate":
+            assert gone.errors[1] <= gone.errors[0] + 0.1 + 1e-6
+        if gone.complexity is not None:
+            assert not outlives(gone.complexity, gone.price)
+
+
+def test_the_pruning_table_names_the_step_and_the_price(reference):
+    cases = pd.read_csv(reference / "corpus/hepatitis.csv")
+    sheet = rulegen.worksheet(cases, cases.columns[-1], cp=0.05, max_rules=1, depth=1, lang="id")
+    assert list(dict.fromkeys(gone.step for gone in sheet.removals)) == ["collapse", "estimate", "cp", "max-rules"]
+    for gone in (gone for gone in sheet.removals if gone.step == "cp"):
+        assert gone.complexity == pytest.approx((gone.errors[1] - gone.errors[0]) / (gone.leaves - 1) / 32)
+    header = [cell if isinstance(cell, str) else cell.render("id") for cell in sheet.pruning[1].rows[0]]
+    assert len(set(header)) == len(header) == 10
+    assert "0.050000" in str(sheet)
+
+
+def test_an_estimate_is_the_upper_limit_of_the_leaves():
+    cases = pd.DataFrame({"Desa": list("a" * 6 + "b" * 9 + "c"), TARGET: ["A"] * 15 + ["B"]})
+    (gone,) = rulegen.worksheet(cases).removals
+    assert (gone.step, gone.errors[0]) == ("estimate", pytest.approx(sum(n * (1 - 0.25 ** (1 / n)) for n in (6, 9, 1))))
+
+
+@pytest.mark.parametrize("pruning", ["split-complexity", "segal"])
+def test_a_survival_test_goes_by_its_statistic(reference, pruning):
+    sheet = rulegen.worksheet(pd.read_csv(reference / "golden/veteran.csv"), "time", event="status", pruning=pruning)
+    assert sheet.removals
+    for gone in sheet.removals:
+        below = [step.candidates[step.winner].score for step in sheet.steps if step.node.startswith(gone.node)]
+        assert below[0] - 1e-9 <= gone.complexity <= min(max(below), gone.price) + 1e-9
+        assert pruning != "segal" or gone.complexity == pytest.approx(max(below))
+
+
+def test_carts_minimum_counts_patients_not_weight():
+    cases = pd.DataFrame({"x": np.arange(8) * 1.5, "y": list("baaaabab"), "w": [9] + [1] * 7})
+    sheet = rulegen.worksheet(cases, "y", algorithm="cart", weights="w", min_cases=2, min_split=2, keep=["x"])
+    assert [each.score is not None for each in sheet.steps[0].candidates] == [False, *[True] * 5, False]
+
+
+def test_a_number_that_cannot_pay_for_its_thresholds_shows_its_best_cut():
+    cases = pd.DataFrame({"Umur": range(20, 70, 5), "B": list("ppqpqqqpqq"), "y": list("aababbbaba")})
+    sheet = rulegen.worksheet(cases, "y", keep=["Umur"], depth=1)
+    age = sheet.steps[0].candidates[0]
+    assert (str(age.branches[0].condition), age.cuts) == ("Umur <= 25", 7)
+    assert age.score == pytest.approx(1 - 0.8 * entropy([3, 5]) - log2(7) / 10)
+    assert "Umur: the best threshold gains no more than C4.5 takes" in str(sheet)
+
+
+@pytest.mark.parametrize(
+    ("columns", "settings", "reason"),
+    [
+        (("ppqq", "rsrs", "abba"), {"algorithm": "id3"}, "because no test gains anything"),
+        (("ppqq", "rsrs", "abba"), {"algorithm": "cart", "min_split": 2}, "A, B: no test gains anything"),
+        (("ppqq", "rsrs", "aabb"), {"algorithm": "id3"}, "A = p is a leaf, because all its cases have the same"),
+        (("ppqq", "rsrs", "aabb"), {"algorithm": "cart"}, "because it has 4 cases, and a test needs 20"),
+        (("ppqq", "rsrs", "aabb"), {"max_depth": 0}, "because --max-depth is 0"),
+        (("ppqq", "rsrs", "aabb"), {"algorithm": "id3", "min_improvement": 2}, "reaches --min-improvement"),
+        (("pppq", "rrrs", "aaab"), {}, "A, B: no test that gains anything leaves 2 cases or more"),
+        (("pppq", "rrrs", "aaab"), {"criterion": "gini", "min_cases": 2, "min_split": 2}, "leaves 2 cases or more"),
+        (("ppqq", "rrss", "abbb"), {"algorithm": "id3"}, "A = p is a leaf, because its cases do not differ"),
+    ],
+)
+def test_a_leaf_says_why_it_is_one(columns, settings, reason):
+    cases = pd.DataFrame(dict(zip("ABy", map(list, columns), strict=True)))
+    assert reason in str(rulegen.worksheet(cases, "y", **settings))
+
+
+def test_a_leaf_is_not_counted_as_a_test(reference):
+    text = str(rulegen.worksheet(pd.read_csv(reference / "golden/tennis.csv"), "Play", algorithm="id3", node="1.2"))
+    assert "This node is a leaf" in text
+    assert "are shown" not in text
+
+
+@pytest.mark.parametrize(("smoothing", "conclusion"), [(0, "a"), (4, "b")])
+def test_a_leaf_concludes_what_its_rule_does_under_costs(smoothing, conclusion):
+    cases = pd.DataFrame({"A": list("p" * 6 + "q" * 4), "y": list("aaaaab" + "bbbb")})
+    sheet = rulegen.worksheet(cases, "y", algorithm="id3", costs={"b": 3}, smoothing=smoothing)
+    assert [rule.conclusion for rule in sheet.rules] == [conclusion, "b"]
+    assert f"do not differ in any attribute: {conclusion}." in str(sheet)
+
+
+@pytest.mark.parametrize(
+    ("settings", "note"),
+    [
+        ({"balance": "oversample"}, "the 8 cases count as 12 here"),
+        ({"balance": "undersample"}, "4 of the 8 cases count here"),
+        ({"missing": "impute"}, "the commonest value, in: A."),
+        ({"missing": "drop"}, "Of the 8 cases, 7 are used"),
+        ({"algorithm": "cart", "min_split": 2}, "follow a surrogate"),
+    ],
+)
+def test_what_was_done_to_the_cases_is_told(settings, note):
+    cases = pd.DataFrame({"A": [None, *"ppppqqq"], "B": list("rsrsrsrs"), "y": list("aaaaaabb")})
+    assert note in str(rulegen.worksheet(cases, "y", **settings))
+
+
+@pytest.mark.parametrize("kind", ["gini", "phi", "variance", "log-rank", "groups"])
+def test_the_winners_rows_are_in_the_order_of_the_nodes(kind):
+    steps = {step.node: step for step in sheet_for(kind, 3, gaps=0, prune=False, depth=4).steps}
+    assert len(steps) > 2
+    for name, step in list(steps.items())[1:]:
+        parent, _, place = name.rpartition(".")
+        row = steps[parent].candidates[steps[parent].winner].branches[int(place) - 1]
+        assert (row.cases, row.counts) == (step.whole.cases, step.whole.counts)
+
+
+def test_a_workbook_has_each_heading_above_its_table():
+    rows = list(openpyxl.load_workbook(BytesIO(sheet_for("id3", 1, depth=1).export("xlsx"))).active.values)
+    assert [row[0] for row in rows[:3]] == ["Node", "Node 1: (any patient)", "1"]
+
+
+@pytest.mark.parametrize("kind", ["variance", "log-rank"])
+def test_changed_outcomes_are_noticed_and_saved(kind):
+    (cases, settings), db = cases_for(kind, 2, rows=120), rulegen.Database("numbers.db")
+    cases.to_csv("before.csv", index=False)
+    cases.assign(**{TARGET: cases[TARGET] * 10}).to_csv("after.csv", index=False)
+    db.import_file("before.csv")
+    db.build(**settings)
+    assert "have changed" not in str(db.worksheet(depth=1))
+    db.import_file("after.csv", replace=True)
+    assert "have changed since version 1" in db.worksheet(depth=1).export("html")
+
+
+def test_a_long_name_can_break_in_a_table():
+    name = "Kadar_hemoglobin_pada_kunjungan_pertama"
+    sheet = rulegen.worksheet(pd.DataFrame({name: list("ppqq"), "y": list("aabb")}), "y", algorithm="id3")
+    assert f"<td>{name.replace('_', '_<wbr>')}</td>" in sheet.export("html")

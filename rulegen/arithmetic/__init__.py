@@ -9,8 +9,9 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from rulegen.arithmetic.layout import Figure, Layout, Row
-from rulegen.arithmetic.notes import formulas, pruning_blocks
+from rulegen.arithmetic.notes import formulas, treatment
 from rulegen.arithmetic.pruning import Removal, removals
+from rulegen.arithmetic.removed import pruning_blocks
 from rulegen.arithmetic.steps import Step, steps_of
 from rulegen.arithmetic.workbook import as_workbook
 from rulegen.blocks import Block, Cell, Table, lines
@@ -94,7 +95,8 @@ class Worksheet(Document):
         if format == "html":
             return render("worksheet.html.jinja", self.lang, self.templates, sheet=self)
         if format == "json":
-            return json.dumps({"steps": self.steps, "removals": self.removals}, default=self._plain) + "\n"
+            parts = {"notes": self.notes, "steps": self.steps, "removals": self.removals}
+            return json.dumps(parts, default=self._plain) + "\n"
         return lines(self._blocks(), self.lang)
 
     def _plain(self, value: object) -> object:
@@ -129,7 +131,7 @@ def worksheet_of(
     """`rules` were learned from `cases`."""
     final, settings, schema = rules.grown, rules.settings, cases.schema
     decimals, lang = Rubric(int, most=15).checked("decimals", decimals), checked_language(lang)
-    sample = weighted(completed(cases, settings)[0], settings)
+    sample = weighted(patients := completed(cases, settings)[0], settings)
     replay, costs = Replay(sample, settings), cost_matrix(schema.classes, settings)
     grown, start = replay.tree, place_named(replay.tree, node)
     depth = (
@@ -143,14 +145,14 @@ def worksheet_of(
             raise RulegenError("The worksheet would have over {most} cells. Give a smaller --depth.", most=_MOST_CELLS)
         progress.info(Message("Working out node {name}", name=step.node))
     notes = list(formulas(settings, steps, is_weighted=replay.sample.weights is not None or bool(settings.costs)))
-    if len(steps) < (tests := int((grown.attribute != LEAF).sum())):
+    notes += treatment(cases, patients, sample, settings)
+    shown = sum(step.winner is not None for step in steps)
+    if 0 < shown < (tests := int((grown.attribute != LEAF).sum())):
         notes.append(
             Message(
                 "{shown} of the {count} tests that were grown are shown. Each can be chosen by its node.",
-                shown=len(steps),
+                shown=shown,
                 count=tests,
             )
         )
-    # The counts of a multiway tree have the costs in them already.
-    gone = removals(grown, final, schema, settings, costs if replay.is_binary else costs[:0])
-    return Worksheet(rules, steps, list(gone), notes, decimals, lang, templates)
+    return Worksheet(rules, steps, list(removals(replay, final, costs)), notes, decimals, lang, templates)

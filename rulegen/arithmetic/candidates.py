@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from rulegen.induction.binary.scores import Gain, Gini, Phi
 from rulegen.induction.multiway.measures import xlogx
 from rulegen.induction.replay import Holding, Offer, Replay
 from rulegen.induction.sample import cost_factors
-from rulegen.induction.table import EPSILON, Integers
+from rulegen.induction.table import EPSILON, Integers, reaches
 from rulegen.induction.thresholds import middle
 from rulegen.rules.rule import Condition
 from rulegen.rules.ruleset import condition_on
@@ -40,11 +40,13 @@ class Candidate:
     branches: list[Group]
     known: Group
     unknown: Group | None
-    score: float | None  # the gain or CART's figure, for each case of the node; None if the test is not allowed
+    score: float | None  # the gain or CART's figure, for each case of the node; None if it has none
     split_info: float | None = None
     gain_ratio: float | None = None
     cuts: int = 0  # among which C4.5 chose the threshold, at a price
     is_best: bool = field(default=True, repr=False)  # of its attribute
+    fault: str | None = None  # why the attribute cannot win, as in `Offer`
+    least: float = 0.0  # the cases that a branch needed
 
 
 def entropy(counts: list[float]) -> float:
@@ -62,13 +64,23 @@ class Tables:
             self._weights = self._weights * cost_factors(sample, self._settings)[self._labels]
         self._numbers = None if sample.schema.event or sample.outcomes is None else sample.outcomes[held.cases["row"]]
         (self.whole,) = self._groups(np.zeros(len(self._labels), np.int64), 1)
+        # CART's minimums count patients, and C4.5's weight.
+        self._sizes = sample.sizes[held.cases["row"]] if replay.is_binary else self._weights
+        self.size = float(self._sizes.sum())
+
+    @property
+    def is_pure(self) -> bool:
+        if self._numbers is not None:
+            return bool(np.ptp(self._numbers) == 0)
+        return not self._replay.sample.schema.event and self.whole.cases - max(self.whole.counts) < EPSILON
 
     def candidates(self) -> Iterator[Candidate]:
         for offer in self._replay.offers(self._held):
             column = self._replay.sample.columns[offer.attribute][self._held.cases["row"]]
             present = np.unique(column[column != MISSING] if column.dtype.kind == "i" else column[~np.isnan(column)])
             if len(present) > 1:
-                yield from self._all_of(offer, present)
+                listed = self._all_of(offer, present)
+                yield from (replace(each, fault=offer.fault, least=offer.least) for each in listed)
 
     def _all_of(self, best: Offer, present: Any) -> list[Candidate]:
         """Textbooks on CART list every candidate, so where they are few the others stand beside the best."""
@@ -99,9 +111,8 @@ class Tables:
         if is_best and offer.score is None:
             return Candidate(head[0], head[1] if attribute.values and not replay.is_binary else [], *head[2:], None)
         if replay.is_binary:
-            return Candidate(
-                *head, self._per_case(offer.score if is_best else self._rescored(head[1])), is_best=is_best
-            )
+            score = offer.score if is_best else self._rescored(offer, outcomes, head[1])
+            return Candidate(*head, self._per_case(score), is_best=is_best)
         split_info = entropy([*(branch.cases for branch in head[1]), unknown.cases])
         cuts = offer.cuts if self._settings.algorithm == "c45" and not attribute.values else 0
         return Candidate(*head, offer.score, split_info, offer.ratio, cuts)
@@ -115,8 +126,9 @@ class Tables:
                 test = condition_on(attribute, offer.threshold, offer.branch_of == name, self._replay.tree.is_strict)
                 yield Group(group.cases, group.counts, group.mean, group.impurity, test)
 
-    def _rescored(self, branches: list[Group]) -> float | None:
-        if min(branch.cases for branch in branches) < (self._settings.min_cases or 1) - EPSILON:
+    def _rescored(self, offer: Offer, outcomes: Integers, branches: list[Group]) -> float | None:
+        sides = np.append(offer.branch_of, NOWHERE)[outcomes]
+        if not all(reaches(self._sizes[sides == side].sum(), offer.least) for side in (0, 1)):
             return None
         left, right = (np.array(branch.counts) for branch in branches)
         measure = _MEASURES[self._settings.criterion]

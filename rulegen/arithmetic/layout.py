@@ -7,7 +7,8 @@ from typing import Any
 from xlsxwriter.utility import xl_col_to_name
 
 from rulegen.arithmetic.candidates import Candidate, Group
-from rulegen.arithmetic.steps import SCORES, Step
+from rulegen.arithmetic.reasons import SCORES
+from rulegen.arithmetic.steps import Step
 from rulegen.blocks import Cell
 from rulegen.export.wording import in_short
 from rulegen.language import Message
@@ -64,7 +65,9 @@ class Layout:
         for place, candidate in enumerate(step.candidates):
             first, last = at + 1, at + len(candidate.branches)
             known = self._group(candidate.known, at) if candidate.unknown else []
-            cells: list[Any] = ["", candidate.attribute, Message("(known)") if known else "", *known]
+            is_barred = candidate.fault != "no-gain" if candidate.fault else candidate.score is None
+            remarks = [Message("(not allowed)")] * is_barred + [Message("(known)")] * bool(known)
+            cells: list[Any] = ["", candidate.attribute, Message("{values}", values=remarks), *known]
             scores = [] if candidate.score is None else self._scores(candidate, step.whole, top, at, first, last)
             cells += [""] * (len(self.header) - len(cells) - len(scores)) + scores
             yield Row(cells, "winner" if place == step.winner else "attribute")

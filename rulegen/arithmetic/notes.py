@@ -1,15 +1,12 @@
-"""What a worksheet says around its tables: the formulas, and the account of pruning."""
+"""What a worksheet says before its tables: the formulas, and what was done to the cases."""
 
 from collections.abc import Iterator
 
-from rulegen.arithmetic.pruning import Removal
 from rulegen.arithmetic.steps import Step
-from rulegen.blocks import Block, Cell, Table
 from rulegen.export.wording import case_count
 from rulegen.language import Message
+from rulegen.schema import Cases
 from rulegen.settings import Settings
-
-_MOST_REMOVALS = 200
 
 _ENTROPY = Message(
     "Entropy = -Σ p·log2(p) over the classes. Gain = Entropy - Σ (share of the cases)·Entropy over the branches."
@@ -40,44 +37,44 @@ def formulas(settings: Settings, steps: list[Step], is_weighted: bool) -> Iterat
         yield Message("C4.5 takes log2(Thresholds Tried) / Cases from the Gain of a number. c45-textbook does not.")
     if any(candidate.unknown for candidate in candidates):
         yield Message("A test is scored on the cases that have the value, and they count for their share of the node.")
-        if settings.algorithm != "cart":
-            yield Message("The others are one more branch in Split Info, and go down every branch in fractions.")
+        yield _the_others(settings)
     if is_weighted:
         yield Message("The counts are weighted, as the learner saw them.")
+        if settings.algorithm == "cart":
+            yield Message("--min-cases and --min-split count patients, not weight.")
 
 
-def pruning_blocks(removals: list[Removal], settings: Settings) -> Iterator[Block]:
-    if not removals:
-        yield Message("Pruning removed nothing: the rules are the leaves above.")
-        return
-    first = removals[0]
-    yield Message("Pruning removed these tests, with those below them:")
-    header: list[Cell] = ["Node", Message("Attribute"), Message("Cases"), Message("Leaves")]
-    header += [Message("Errors as a leaf"), Message("as grown")] * bool(first.errors)
-    header += [Message("Estimated as a leaf"), Message("as grown")] * bool(first.estimated_errors)
-    header += [*["cp"] * (first.complexity is not None), Message("Now")]
-    shown = sorted(removals, key=lambda each: -each.cases)[:_MOST_REMOVALS]
-    yield Table([header, *(_row(each) for each in removals if len(shown) == len(removals) or each in shown)])
-    if len(removals) > len(shown):
-        yield Message("{count} smaller ones are not listed.", count=len(removals) - len(shown))
-    if settings.algorithm == "c45":
-        yield Message("C4.5 first drops every test whose leaves make as many errors as one leaf would.")
-    if first.estimated_errors:
-        yield Message(
-            "Then, from the leaves up, a test gives way to a leaf or to its largest branch unless it saves over 0.1 "
-            "estimated errors. The estimate is the upper limit at confidence {confidence:g}.",
-            confidence=settings.pruning_confidence,
+def _the_others(settings: Settings) -> Message:
+    if settings.algorithm != "cart":
+        return Message("The others are one more branch in Split Info, and go down every branch in fractions.")
+    if settings.surrogates:
+        return Message(
+            "The others follow a surrogate test on another attribute, or else the majority, so a node can have more "
+            "cases than its branch's row. If the sides tie, they stay where they are."
         )
-    if any(removal.replaced_by for removal in removals):
-        yield Message("Below a raised branch, the drawing of the finished tree numbers its nodes anew.")
-    if first.complexity is not None:
-        yield Message("cp is what a test earns for each rule that it adds. It stays only if that is over the price.")
-    if settings.max_rules:
-        yield Message("At most {count:rule/rules} were asked for.", count=settings.max_rules)
+    return Message(
+        "The others follow the majority, so a node can have more cases than its branch's row. "
+        "If the sides tie, they stay where they are."
+    )
 
 
-def _row(removal: Removal) -> list[Cell]:
-    figures = [f"{figure:.4f}" for figure in (*(removal.errors or ()), *(removal.estimated_errors or ()))]
-    figures += [] if removal.complexity is None else [f"{removal.complexity:.6f}"]
-    now = Message("replaced by node {name}", name=removal.replaced_by) if removal.replaced_by else Message("a leaf")
-    return [removal.node, removal.attribute, case_count(removal.cases), str(removal.leaves), *figures, now]
+def treatment(cases: Cases, patients: Cases, sample: Cases, settings: Settings) -> Iterator[Message]:
+    """What was done before growth: `cases` became `patients` by their gaps, and those the `sample` by their classes."""
+    given, complete, drawn = (case_count(float(each.sizes.sum())) for each in (cases, patients, sample))
+    gaps = [each.name for each, known in zip(cases.schema.attributes, cases.known(), strict=True) if not known.all()]
+    if settings.missing == "impute" and gaps:
+        yield Message("Missing values were first filled with the mean or the commonest value, in: {names}.", names=gaps)
+    if complete != given:
+        yield Message("Of the {given} cases, {used} are used. The others lack values.", given=given, used=complete)
+    if settings.balance == "oversample":
+        yield Message(
+            "Oversampling repeated cases of the rarer classes, so the {before} cases count as {after} here.",
+            before=complete,
+            after=drawn,
+        )
+    if settings.balance == "undersample":
+        yield Message(
+            "Undersampling left out cases of the commoner classes, so {after} of the {before} cases count here.",
+            before=complete,
+            after=drawn,
+        )

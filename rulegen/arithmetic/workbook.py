@@ -74,9 +74,10 @@ def as_workbook(
         writer.sheet.freeze_panes(1, CASES)
         writer.sheet.repeat_rows(0)
         for step in steps:
+            writer.say(step.heading)
             for row in layout.rows(step, writer.row + 1):
                 writer.put(row.cells, row.role)
-            for line in step.heading, *step.reasons:
+            for line in step.reasons:
                 writer.say(line)
             writer.row += 1
         for name, blocks in (Message("Pruning"), pruning), (Message("Notes"), notes):

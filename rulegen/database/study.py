@@ -1,8 +1,8 @@
 """Measuring, and showing the work. Nothing here writes."""
 
+import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from rulegen.database.clinic import Clinic
 from rulegen.db.locations import Location
@@ -69,13 +69,15 @@ class Study(Clinic):
         stored = self.rules(version)
         stored.grown  # noqa: B018  A list is refused before the cases are read.
         _, cases, again = self._revisited(stored, table, query, source)
-        if again is not stored:
-            changed = Message(
-                "The cases have changed since version {version}. This is the tree that they give now.",
-                version=stored.version,
-            )
-            notices.warning(changed)
-        return worksheet_of(again, cases, **options)
+        sheet = worksheet_of(again, cases, **options)
+        if again is stored:
+            return sheet
+        changed = Message(
+            "The cases have changed since version {version}. This is the tree that they give now.",
+            version=stored.version,
+        )
+        notices.warning(changed)
+        return replace(sheet, notes=[changed, *sheet.notes])
 
     def report(
         self,
@@ -90,9 +92,18 @@ class Study(Clinic):
         from rulegen.reporting import Report
 
         stored = self.rules(version)
-        prepared, _, again = self._revisited(stored, table, query, source)
+        prepared, cases, again = self._revisited(stored, table, query, source)
         changed = Message("The cases have changed since these rules were learned. Data and evaluation are today's.")
-        return Report(stored, prepared, [changed] * (again is not stored), **options)
+        notes = [changed] * (again is not stored)
+        if confirmed := len(cases) - len(prepared.cases):
+            notes.append(
+                Message(
+                    "A build also learns from {count:confirmed consultation/confirmed consultations}. "
+                    "The data and the evaluation here are of the records alone.",
+                    count=confirmed,
+                )
+            )
+        return Report(stored, prepared, notes, **options)
 
     def _revisited(
         self, stored: RuleBase, table: str | None, query: str | None, source: Location | None
@@ -136,7 +147,13 @@ class Study(Clinic):
 
 
 def _are_alike(one: RuleBase, other: RuleBase) -> bool:
-    if one.schema != other.schema or [rule.conditions for rule in one] != [rule.conditions for rule in other]:
-        return False
-    before, after = ([(rule.cases, rule.errors or 0) for rule in rules] for rules in (one, other))
-    return np.allclose(before, after)
+    before, after = (tuple(tuple(vars(rule).values()) for rule in rules) for rules in (one, other))
+    return one.schema == other.schema and _are_close(before, after)
+
+
+def _are_close(one: object, other: object) -> bool:
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(_are_close, one, other))
+    if isinstance(one, float) and isinstance(other, float):
+        return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
+    return one == other

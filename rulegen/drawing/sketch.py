@@ -48,10 +48,11 @@ def sketch_of(
     depth: int | None,
     toggled: Collection[int],
     patient: Mapping[int, float] | None,
+    span: range | None,
     most_branches: int | None,
-    most_nodes: int | None = None,
+    most_nodes: int | None,
 ) -> Sketch:
-    """The way to a patient's heaviest rule is shown to its end, however deep."""
+    """The way to a patient's heaviest rule is shown to its end, however deep. `span` picks the start's branches."""
     tree, resting = rules.tree, np.zeros(len(rules.tree) + 1)
     resting[[node + 1 for node in patient or ()]] = list((patient or {}).values())
     before, home = np.cumsum(resting), int(resting.argmax()) - 1
@@ -63,7 +64,8 @@ def sketch_of(
     def onward(place: Place) -> list[Place]:
         is_open = (depth is None or place.depth < depth or leads_home(place.node)) != (place.node in toggled)
         ranked = sorted(branches(tree, place) * is_open, key=lambda b: (not leads_home(b.node), -tree.cases[b.node]))
-        return shown.setdefault(place.node, sorted(ranked[:most_branches]))
+        chosen = ranked[span.start : span.stop] if span and not place.depth else ranked[:most_branches]
+        return shown.setdefault(place.node, sorted(chosen))
 
     places = list(islice(walk(start, onward), most_nodes))
     nodes = [
@@ -113,7 +115,7 @@ def _notes(rules: RuleSet, start: Place, nodes: list[Node], has_patient: bool) -
         yield Message("Shown from node {name}: {premise}", name=start.name, premise=premise(rules.path(start.node)))
     if cut := [node for node in nodes if node.hidden_rules]:
         yield Message(
-            "The tree is cut: {shown} of {count} rules are shown. Each cut test gives its node, such as {name}.",
+            "The tree is cut: {shown} of {count} rules are shown. It goes on from nodes such as {name}.",
             shown=sum(node.rule is not None for node in nodes),
             count=len(rules),
             name=cut[-1].name,

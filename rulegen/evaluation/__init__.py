@@ -47,7 +47,7 @@ def tuning_of(prepared: Preparation, setting: str | None, options: dict[str, Any
     _refuse(options, ["holdout", "test", "compare", "tune", "prevalence"], "tune")
     cohort = Cohort(prepared.cases, prepared.patients)
     grid = Grid.of(settings_in(options), setting, options.get("values"), options.get("choose") or "best")
-    return tuned(cohort, grid, *_folds(cohort, options))
+    return tuned(cohort, grid, *folds_for(cohort, options))
 
 
 def evaluated(prepared: Preparation, options: dict[str, Any]) -> Evaluation:
@@ -66,7 +66,7 @@ def evaluated(prepared: Preparation, options: dict[str, Any]) -> Evaluation:
         _refuse(options, ["folds", "repeats"], design := "holdout")
         splits = [hold_out(cohort, share, settings.seed)]
     else:
-        design, (folds, repeats) = "cross-validation", _folds(cohort, options)
+        design, (folds, repeats) = "cross-validation", folds_for(cohort, options)
         splits = list(cross_validation(cohort, folds, repeats, settings.seed))
     key = prepared.patient_key.name if prepared.patient_key and cohort.patients is not None and splits else None
 
@@ -98,7 +98,7 @@ def _number(options: dict[str, Any], name: str) -> Any:
     return None if options.get(name) is None else _NUMBERS[name].checked(name, options[name])
 
 
-def _folds(cohort: Cohort, options: dict[str, Any]) -> tuple[int, int]:
+def folds_for(cohort: Cohort, options: dict[str, Any]) -> tuple[int, int]:
     folds = _number(options, "folds") or max(min(10, cohort.size), 2)
     return folds, _number(options, "repeats") or (3 if len(cohort.cases) <= _MANY_CASES else 1)
 

@@ -79,16 +79,20 @@ class Description:
 
     @property
     def headline(self) -> Message:
-        return Message(
-            "{cases:case/cases} from {rows:row/rows}. Rows without a diagnosis: {without}.",
-            cases=self.cases,
-            rows=self.rows,
-            without=self.rows_without_case,
-        )
+        counts = {"cases": self.cases, "rows": self.rows, "without": self.rows_without_case}
+        if self.diagnoses:
+            return Message("{cases:case/cases} from {rows:row/rows}. Rows without a diagnosis: {without}.", **counts)
+        return Message("{cases:case/cases} from {rows:row/rows}. Rows without an outcome: {without}.", **counts)
 
     @property
     def remarks(self) -> Iterator[Message]:
-        if self.diagnoses:
+        if not self.diagnoses:
+            yield Message("Duplicates, with the findings and outcome of an earlier case: {n}.", n=self.duplicates)
+            yield Message("Cases with the same findings but another outcome: {n}.", n=self.contradictory)
+            return
+        if len(self.diagnoses) == 1:
+            yield Message("Every case has the diagnosis {name}.", name=self.diagnoses[0].value)
+        else:
             yield Message(
                 "Imbalance: {ratio:.1f} cases of {commonest} for each of {rarest}.",
                 ratio=self.imbalance,

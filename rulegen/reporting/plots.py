@@ -1,7 +1,6 @@
 """The plots. None needs colour: curves differ by their dashes or have a panel each."""
 
 import math
-import textwrap
 import threading
 import warnings
 from collections.abc import Callable, Sequence, Sized
@@ -15,12 +14,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from rulegen.drawing.wrapping import wrapped
 from rulegen.evaluation.assessment import Evaluation
 from rulegen.evaluation.scores import ROC_GRID
 from rulegen.evaluation.tuning import Tuning
 from rulegen.export.document import Document
 from rulegen.export.wording import case_count
-from rulegen.language import Message, printable
+from rulegen.language import Message
 from rulegen.reporting.tables import NAMES
 from rulegen.rules.survival import Curve, curve_of
 from rulegen.schema import Floats
@@ -53,7 +53,7 @@ class Canvas:
         self.figure, self.lang = Figure(), lang
 
     def words(self, text: Message | str, width: int = 70) -> str:
-        return textwrap.fill(text.render(self.lang) if isinstance(text, Message) else printable(text), width)
+        return "\n".join(wrapped(text, self.lang, width))
 
     def axes(self, width: float, height: float, x: Message | str, y: Message | str) -> Any:
         self.figure.set_size_inches(width, height)

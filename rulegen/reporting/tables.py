@@ -39,15 +39,6 @@ NAMES: dict[str, Message | str] = {
 _LETTERS_ABREAST = 84
 
 
-def method_blocks(rules: RuleBase) -> list[Block]:
-    settings = rules.settings
-    method = "simplify" if settings.simplify else f"{settings.algorithm}, {settings.criterion}"
-    others = [f"{name}={value}" for name, value in settings.given.items() if not isinstance(value, dict | tuple)]
-    others += [name for name, value in settings.given.items() if isinstance(value, dict | tuple)]
-    said = Message("Method: {method}. Settings: {settings}.", method=method, settings=others or Message("the defaults"))
-    return [] if rules.is_edited else [said]
-
-
 def description_blocks(description: Description) -> Iterator[Block]:
     yield description.headline
     rows: list[_Row] = [[c.name, c.read_as, f"{c.missing_share:.1%}", c.in_brief] for c in description.columns]

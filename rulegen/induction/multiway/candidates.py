@@ -129,12 +129,7 @@ def score_cuts(entries: Integers, node: Node, scorer: Scorer, candidate: Any) ->
         missing += 1
     entries = entries[missing:]
 
-    least = 0.1 * known / len(node.by_class)
-    if reaches(scorer.min_cases, least) or not scorer.is_wary:
-        least = scorer.min_cases
-    elif exceeds(least, 25.0):
-        least = 25.0
-    first, last = _admissible(entries, node.cases, least)
+    first, last = _admissible(entries, node.cases, least_side(known, scorer))
     cuts = 0
     for i in range(first, last):
         cuts += rank_of(entries[np.uint32(i)]) != rank_of(entries[np.uint32(i + 1)])
@@ -151,6 +146,15 @@ def score_cuts(entries: Integers, node: Node, scorer: Scorer, candidate: Any) ->
     if candidate.valid:
         branch_terms = xlogx(left, scorer.xlogx) + xlogx(known - left, scorer.xlogx)
         candidate.ratio = gain_ratio(candidate.gain, branch_terms, node.weight, known, scorer.xlogx)
+
+
+@inner
+def least_side(known: float, scorer: Scorer) -> float:
+    """The weight that a cut must leave on both sides."""
+    least = 0.1 * known / len(scorer.known)
+    if reaches(scorer.min_cases, least) or not scorer.is_wary:
+        return scorer.min_cases
+    return 25.0 if exceeds(least, 25.0) else least
 
 
 @inner

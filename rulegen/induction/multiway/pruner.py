@@ -28,6 +28,9 @@ Raising only ever adds cases to a node. So the same number of whole cases means 
 subtree need not be visited again.
 """
 
+_VERDICT = np.dtype([("weight", "f8"), ("with_test", "f8"), ("without", "f8"), ("heir", "i8")])
+"""The estimates by which a test went, and the test that was raised to its place, if any."""
+
 # The children of a node go to other threads if it is large, and the nodes above it hold few enough copies.
 _PARTS_A_THREAD = 4
 _SMALLEST_PART = 20_000
@@ -40,16 +43,16 @@ class _Pruning(NamedTuple):
     skeleton: Records
     routes: Routes
     pruned: Records
+    verdicts: Records
     confidence: float
     z: float
 
 
-def prune(skeleton: Skeleton, training: Training, confidence: float) -> None:
-    """Prune in place. The children of a large node are pruned side by side."""
+def prune(skeleton: Skeleton, training: Training, confidence: float) -> Records:
+    """Prune in place, the children of a large node side by side. The verdicts know a test by its `first_child`."""
     table = training.table
-    pruning = _Pruning(
-        *skeleton, np.zeros(len(skeleton.splits), _PRUNED), confidence, NormalDist().inv_cdf(1 - confidence)
-    )
+    pruned, verdicts = (np.zeros(len(skeleton.splits), kind) for kind in (_PRUNED, _VERDICT))
+    pruning = _Pruning(*skeleton, pruned, verdicts, confidence, NormalDist().inv_cdf(1 - confidence))
     part = max(_SMALLEST_PART, len(training.cases) // (_PARTS_A_THREAD * thread_count()))
     cores, ended = threading.Semaphore(thread_count()), threading.Event()
 
@@ -75,6 +78,7 @@ def prune(skeleton: Skeleton, training: Training, confidence: float) -> None:
             pool.submit(errors_after_pruning, 0, training.cases, 0).result()
         finally:
             ended.set()  # After Ctrl-C the threads stop at their next turn.
+    return verdicts
 
 
 @kernel
@@ -129,11 +133,13 @@ def _arrive(table: Table, pruning: _Pruning, frame: Any, cases: Records, by_clas
 @inner
 def _decide(pruning: _Pruning, frame: Any) -> float:
     """Make the node a leaf, keep it, or raise its largest child. Return its errors, or NaN to prune it again."""
-    as_largest = frame.returned
+    as_largest, verdict = frame.returned, pruning.verdicts[pruning.skeleton[frame.node].first_child]
+    verdict.weight, verdict.with_test, verdict.without = frame.weight, frame.as_subtree, frame.as_leaf
     if reaches(frame.as_subtree + 0.1, frame.as_leaf) and reaches(as_largest + 0.1, frame.as_leaf):
         pruning.skeleton[frame.node].attribute = LEAF
         return float(frame.as_leaf)
     if reaches(frame.as_subtree + 0.1, as_largest):
+        verdict.without, verdict.heir = as_largest, pruning.skeleton[frame.largest].first_child
         pruning.skeleton[frame.node] = pruning.skeleton[frame.largest]
         pruning.pruned[frame.node].cases = 0
         frame.task, frame.to_deal = _PRUNE, 0
