@@ -10,6 +10,7 @@ import xlsxwriter
 from playwright.sync_api import expect, sync_playwright
 from support import needs
 
+import rulegen
 from rulegen.demo import PATIENT, synthetic_records
 from rulegen.language import Message
 
@@ -125,3 +126,34 @@ def test_from_a_workbook_to_a_consultation_and_back(page, link, lang):
     assert "301" in text.splitlines()[0]
     assert Message("THEN").render(lang) + " Penyakit = " in text
     assert "SINTETIS" not in text
+
+
+def test_questions_by_mouse_and_keyboard_on_a_phone(page, link):
+    long = "Riwayat_" + "keluhan_" * 8 + "pasien"
+    rulegen.Database().load_text(f"IF Demam = Ya AND Batuk = Ya AND {long} = Ya THEN ISPA\nIF Demam = Tidak THEN Sehat")
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(link)
+    page.click("button.main")
+    yes = page.locator(".choices").get_by_text("Ya", exact=True)
+    box = yes.bounding_box()
+    yes.click()
+    expect(page.locator("#question")).to_have_text("Batuk?")
+    page.evaluate("document.getAnimations().forEach((each) => (each.pause(), (each.currentTime = 300)))")
+    page.mouse.click(box["x"] + 20, box["y"] + 20)  # the second half of a slow double click
+    expect(page.locator(".choices button:focus")).to_have_count(0)
+    assert page.inner_text("#question") == "Batuk?"
+
+    page.go_back()
+    expect(page.locator("#question")).to_have_text("Demam?")
+    page.go_forward()
+    expect(page.locator("#question")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.locator(".choices button").first).to_be_focused()
+    yes.press("Enter")
+    expect(page.locator("#question")).to_contain_text("Riwayat")
+    yes.press("Enter")
+    expect(page.locator(".verdict h2")).to_have_text("ISPA")
+    heights = [each.bounding_box()["height"] for each in page.locator(".rule em").all()]
+    assert len(set(heights)) == 1
+    page.goto(link.split("/sign")[0] + "/patients")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -1,5 +1,8 @@
 import json
+import re
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from io import BytesIO
 
 import jsonschema
@@ -14,23 +17,15 @@ import rulegen
 from rulegen.database.desk import Desk
 from rulegen.demo import PATIENT
 from rulegen.export import FORMATS
-from rulegen.web import create_app
+from rulegen.language import Message, translations
+from rulegen.notices import notices
+from rulegen.web import create_app, jobs
+from rulegen.web.rewording import REWORDED
 
 MARKUP = '<img src=x onerror="alert(1)"><script>x</script>{{7*7}}'
 TABS = ["", "/tree", "/worksheet", "/evaluation?design=30", "/advice", "/export", "/edit", "/versions"]
 PAGES = ["/records", "/build", "/consult", "/consult/form", "/history", "/patients", "/keys", "/accounts"]
 PAGES += [f"/rules{tab}" for tab in TABS]
-
-
-def consulted(visitor, patient):
-    """Answer each question, and return the result."""
-    reply = visitor.post("/consult")
-    while question := reply.page.select_one("form.question"):
-        value = patient.get(question.h2.text[:-1].replace(" ", "_"))
-        places = {button.text: button["value"] for button in question.select(".choices button")}
-        answer = {"unknown": ""} if value is None else {"answer": places.get(value, value)}
-        reply = visitor.post(question["action"], step=question.find(attrs={"name": "step"})["value"], **answer)
-    return reply
 
 
 def rule_numbers(reply):
@@ -53,7 +48,7 @@ def test_every_page_opens_for_other_kinds_of_rules(owner, kind):
     for path in PAGES:
         assert owner.get(path).status_code == 200, path
     expected = rulegen.Database().rules().diagnose(patient := cases.iloc[0].astype(str).to_dict())
-    assert rule_numbers(consulted(owner, patient)) == expected.rules
+    assert rule_numbers(owner.consult(patient)) == expected.rules
 
 
 @everywhere
@@ -61,7 +56,7 @@ def test_a_consultation_is_saved_confirmed_and_learned_from(clinic, place):
     database = rulegen.Database(place.location)
     expected = database.rules().diagnose(PATIENT)
     clinic.post("/rules/advice", diagnosis=expected.conclusion, advice="Banyak minum 🙂")
-    result = consulted(doctor := clinic.add("dokter", "clinician"), PATIENT)
+    result = (doctor := clinic.add("dokter", "clinician")).consult(PATIENT)
     assert result.page.select_one(".verdict h2").text == expected.conclusion
     assert rule_numbers(result) == expected.rules
     assert all(part in result.words for part in ("Banyak minum 🙂", "similarity", "patient: "))
@@ -70,29 +65,6 @@ def test_a_consultation_is_saved_confirmed_and_learned_from(clinic, place):
     assert "no consultation here" in doctor.get("/history?open").words
     assert "from 201 cases" in clinic.post("/build").words
     assert "Campak" in database.rules().schema.classes
-
-
-def test_questions_can_be_explained_mended_and_taken_back(clinic):
-    first = clinic.post("/consult")
-    path, attribute = first.request.path, first.page.select_one("#question").text[:-1]
-    assert attribute in clinic.get(path + "?why").page.select_one(".rule").text.replace("_", " ")
-    second = clinic.post(path, step=0, unknown="")
-    assert second.page.select_one("#question").text[:-1] != attribute
-    assert "Question 2" in clinic.post(path, step=0, unknown="").words  # sent twice
-    assert "Question 1" in clinic.post(path, step=1, back="").words
-    for _ in range(2):
-        assert "Too little is known" in clinic.post(path, step=0, finish="").words
-    assert len(rulegen.Database().consultations()) == 1
-
-
-def test_the_form_marks_a_wrong_answer_and_keeps_the_others(clinic):
-    names = [field["name"] for field in clinic.get("/consult/form").page.select("input[inputmode]")]
-    reply = clinic.post("/consult/form", version=1, **{names[0]: "banyak", names[1]: "38,5"})
-    assert "must be a number" in reply.page.select_one(".problem").text
-    assert reply.page.find(attrs={"name": names[1]})["value"] == "38,5"
-    assert "rules changed" in clinic.post("/consult/form", version=0, **{names[1]: "38,5"}).words
-    clinic.post("/consult/form", version=1, **{names[1]: "38,5"})
-    assert [list(saved.findings.values()) for saved in rulegen.Database().consultations()] == [[38.5]]
 
 
 def test_corrections_last_and_reach_the_build(owner, records, place):
@@ -113,29 +85,6 @@ def test_corrections_last_and_reach_the_build(owner, records, place):
     rules = rulegen.Database().rules()
     assert (rules.schema.target, rules.recipe.left_out["Batuk"], rules.settings.cp) == ("Penyakit", "excluded", 0.02)
     assert list(rules.recipe.bands) == ["Umur"]
-
-
-def test_records_are_discarded_only_on_request_and_another_table_can_be_read(clinic, records, place, sql):
-    more = records[:30].assign(Umur=5).to_csv(index=False)
-    assert clinic.upload("/records/upload", more).page.select(".notice.error")
-    clinic.upload("/records/upload", more, mode="append")
-    assert sql("SELECT count(*) FROM Rekam_Medis") == [(230,)]
-    sql("CREATE VIEW Anak AS SELECT * FROM Rekam_Medis WHERE Umur = 5")
-    clinic.post("/records/table", table="Anak")
-    assert "cases in Anak" in clinic.post("/build").words
-    assert "Choose a table" in clinic.post("/records/table", table="rulegen_accounts").words
-
-
-def test_the_sample_says_so_and_never_mixes_with_real_records(owner, records):
-    assert "synthetic" in owner.post("/records/sample").words
-    owner.post("/build")
-    assert "synthetic" in consulted(owner, PATIENT).words
-    owner.post("/history/1", diagnosis="DBD")
-    assert "synthetic" not in owner.upload("/records/upload", records.to_csv(index=False), mode="append").words
-    assert "synthetic" in owner.get("/consult").words
-    built = owner.post("/build").words
-    assert "from 200 cases" in built
-    assert "synthetic" not in built
 
 
 def test_rules_are_searched_filtered_sorted_and_paged(clinic):
@@ -160,21 +109,93 @@ def test_every_export_is_a_download(clinic):
 
 def test_rules_are_edited_compared_and_gone_back_from(clinic):
     text = clinic.get("/rules/edit").page.textarea.text
-    wrong = clinic.post("/rules/edit", text="IF Demm = Ya THEN DBD\n" + text)
+    wrong = clinic.post("/rules/edit", text="IF Demm = Ya THEN DBD\n" + text, base=1)
     assert "Did you mean 'Demam'" in wrong.words
     assert wrong.page.textarea.text.startswith("IF Demm")
-    assert "Conflict" in clinic.upload("/rules/edit", "IF Trombosit < 50 THEN DBD\n" + text, "a.txt").words
+    assert "Conflict" in clinic.upload("/rules/edit", "IF Trombosit < 50 THEN DBD\n" + text, "a.txt", base=1).words
     assert "1 added" in clinic.get("/rules/versions/difference?old=1&new=2").words
-    assert "stays active" in clinic.post("/build").words
+    assert "stays active. Version 3 can be activated under Versions" in clinic.post("/build").words
     assert "Version 1:" in clinic.post("/rules/versions", version=1).words
     assert "no version 9" in clinic.post("/rules/versions", version=9).words
+
+
+def test_an_edit_never_silently_undoes_anothers(clinic):
+    mine, theirs = clinic.get("/rules/edit"), clinic.get("/rules/edit")
+    clinic.submit(theirs, "main form", text="IF Demam = Ya THEN DBD")
+    refused = clinic.submit(mine, "main form", text="IF Batuk = Ya THEN ISPA")
+    assert "Version 2 became active" in refused.words
+    assert rulegen.Database().active_version() == 2
+    assert "Version 3 is now active" in clinic.submit(refused, "main form").words
+    assert rulegen.Database().rules().rule(1).premise == "Batuk = Ya"
+
+    mine, theirs = clinic.get("/rules/advice"), clinic.get("/rules/advice")
+    clinic.submit(theirs, "main form", advice="Istirahat")
+    refused = clinic.submit(mine, "main form", advice="Minum")
+    assert (refused.page.select_one(".advice p").text, refused.page.textarea.text) == ("Istirahat", "Minum")
+    assert "is saved" in clinic.submit(refused, "main form").page.select_one(".notice.done").text
+
+
+@pytest.mark.parametrize(("path", "fields"), [("/rules/edit", {}), ("/rules/versions", {"version": 1})])
+def test_a_page_that_asks_for_force_has_it(clinic, sql, path, fields):
+    sql("DELETE FROM Aturan WHERE number = 1")
+    refused = clinic.submit(clinic.get(path), "main form", **fields)
+    assert "tick “force”" in refused.words
+    assert refused.page.select_one("main form [name=force]")
+    assert "is now active" in clinic.submit(refused, "main form", force="on", **fields).words
+
+
+def test_written_rules_without_cases_are_spoken_of_in_the_pages_words(owner):
+    owner.post("/rules/edit", text="IF Diare = Ya THEN Dehidrasi = Ya\nIF Dehidrasi = Ya THEN Hasil_Diagnosis = Kolera")
+    assert [option.text for option in owner.get("/rules").page.select("[name=diagnosis] option")] == ["All", "Kolera"]
+    refused = owner.get("/rules/evaluation")
+    assert "Add records, then build" in refused.words
+    assert refused.page.select_one(".tabs [aria-current]").text == "Evaluation"
+
+
+def test_each_rewording_stands_for_a_message_and_needs_only_its_fields():
+    for original, reworded in REWORDED.items():
+        assert original in translations("id")
+        assert set(re.findall(r"{(\w+)", reworded.template)) <= set(re.findall(r"{(\w+)", original))
+
+
+def test_a_changed_setting_is_named_as_on_the_form(clinic):
+    clinic.post("/build", max_depth=2)
+    assert "Kedalaman maksimum: tidak diatur → 2" in clinic.get("/rules/versions/difference?lang=id").words
+
+
+def test_the_whole_tree_can_be_shown_and_downloaded(clinic):
+    clinic.post("/build", algorithm="id3")
+    folded, nodes = clinic.get("/rules/tree"), len(rulegen.Database().rules().tree)
+    whole = clinic.get("/rules/tree" + folded.page.find("a", string="Unfold all")["href"])
+    picture = clinic.get(folded.page.select_one("a[href*='.svg?']")["href"])
+    shown = [len(re.findall(r'id="node-\d+"', reply.text)) for reply in (folded, whole, picture)]
+    assert shown[0] < shown[1] == shown[2] == nodes
+
+
+def test_the_kept_results_are_bounded_by_size(monkeypatch):
+    monkeypatch.setattr(jobs, "_MOST_BYTES", 25_000)
+    cache, done = jobs.Jobs(), []
+    for key in 1, 2, 3, 4, 5, 4, 1:
+        cache.of(key, Message("Exporting"), lambda key=key: done.append(key) or {"file": bytes(10_000)}).join()
+    assert done == [1, 2, 3, 4, 5, 1]
+
+
+def test_a_job_hears_a_thread_that_has_its_context():
+    def work():
+        with ThreadPoolExecutor() as pool:
+            pool.submit(copy_context().run, notices.warning, Message("Exporting"))
+
+    (job := jobs.Jobs().of(1, Message("Exporting"), work)).join()
+    assert list(map(str, job.notices)) == ["Exporting"]
 
 
 def test_a_file_of_patients_comes_back_to_its_sender_alone(clinic, records):
     patients = records[:20].assign(Catatan="=1+1", NIK=3201234567890123)
     assert "20 rows were diagnosed" in clinic.upload("/patients", patients.to_csv(index=False)).words
-    expected = rulegen.Database().rules().diagnose_all(patients)["conclusion"].tolist()
-    assert pd.read_csv(BytesIO(clinic.get("/patients/diagnoses.csv").data))["conclusion"].tolist() == expected
+    found = [rulegen.Database().rules().diagnose(row.dropna()) for _, row in records[:20].iterrows()]
+    expected = [None if each.too_little_known else each.conclusion for each in found]
+    conclusions = pd.read_csv(BytesIO(clinic.get("/patients/diagnoses.csv").data))["conclusion"]
+    assert conclusions.fillna("").tolist() == [each or "" for each in expected]
     sheet = openpyxl.load_workbook(BytesIO(clinic.get("/patients/diagnoses.xlsx").data)).active
     columns = {column[0].value: column[1:] for column in sheet.columns}
     assert [cell.value for cell in columns["conclusion"]] == expected
@@ -186,13 +207,14 @@ def test_markup_appears_as_text(owner, records):
     cases = records[["Batuk", "Suhu", TARGET]].replace({"Ya": MARKUP, "ISPA": MARKUP}).rename(columns={"Batuk": MARKUP})
     replies = [owner.upload("/records/upload", cases.to_csv(index=False), MARKUP.replace('"', "'") + ".csv")]
     assert "<img src=x" in replies[0].page.select_one(".notice").text
-    replies += [owner.upload("/records/upload", b"%PDF-", "<script>x</script>", mode="append")]
+    replies += [owner.upload("/records/upload", b"%PDF-", "<script>x</script>")]
+    replies += [owner.upload("/records/upload", cases.to_csv(index=False), "<script>x</script>")]
     replies += [owner.post("/records/reading", target=TARGET, column=MARKUP, use="verbatim"), owner.post("/build")]
     replies += [
         owner.post("/rules/advice", diagnosis=MARKUP, advice="</textarea>" + MARKUP),
         owner.post("/keys", name=MARKUP),
     ]
-    replies += [owner.post("/consult"), result := consulted(owner, {MARKUP.replace(" ", "_"): MARKUP, "Suhu": "37.5"})]
+    replies += [owner.post("/consult"), result := owner.consult({MARKUP.replace(" ", "_"): MARKUP, "Suhu": "37.5"})]
     assert result.page.select_one(".advice p").text == "</textarea>" + MARKUP
     replies += [
         owner.post("/history/1", new=MARKUP + "2"),

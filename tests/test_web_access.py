@@ -9,6 +9,7 @@ from visitors import PASSWORD, Visitor
 
 from rulegen.rulebase import RuleBase
 from rulegen.web import access, create_app
+from rulegen.web.jobs import faults
 
 OF_CLINICIANS = re.compile(r"/($|consult|history|patients|jobs|password|sign-out)")
 
@@ -92,6 +93,17 @@ def test_a_visit_ends_with_signing_out_a_new_password_removal_and_idleness(app, 
     assert not is_in(owner)
 
 
+def test_signing_out_ends_the_owners_link_and_the_server_prints_another(app, caplog):
+    link = "/sign-in?token=" + app.extensions["rulegen"].visits.owners_token
+    owner = Visitor.owner(app)
+    owner.add("a", "clinician").post("/sign-out")
+    assert Visitor(app).get(link).request.path == "/records"
+    owner.post("/sign-out")
+    assert owner.get(link).status_code == 403
+    (told,) = (record.msg for record in caplog.records if record.name == faults.name)
+    assert owner.get(told.fields["link"]).request.path == "/records"
+
+
 def test_wrong_passwords_are_throttled(app, owner):
     owner.add("a", "clinician")
     guesser = Visitor(app)
@@ -127,7 +139,7 @@ def test_an_upload_past_the_limit_is_refused(place):
 def test_a_patients_values_reach_no_address_cookie_or_log(app, clinic, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG, "rulegen")
     asked = clinic.post("/consult")
-    replies = [clinic.post(asked.request.path, step=0, answer=typed) for typed in ("tinggi-987", "987")]
+    replies = [clinic.submit(asked, "form.question", answer=typed) for typed in ("tinggi-987", "987")]
     assert "987" in replies[0].words
     with clinic.client.session_transaction() as session:
         assert set(session) == {"visit", "lang", "csrf_token"}

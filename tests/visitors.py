@@ -42,6 +42,34 @@ class Visitor:
             path, file=(BytesIO(content.encode() if isinstance(content, str) else content), name), **fields
         )
 
+    def submit(self, reply, selector, **changes):
+        """Send a page's form as a browser would, with some fields changed."""
+        form, fields = reply.page.select_one(selector), {}
+        for field in form.select("input[name], select[name], textarea[name]"):
+            if field.name == "select":
+                value = (field.select_one("[selected]") or field.option)["value"]
+            else:
+                value = field.text if field.name == "textarea" else field.get("value", "")
+            if field.get("type") not in ("radio", "checkbox") or field.has_attr("checked"):
+                fields.setdefault(field["name"], []).append(value)
+        return self.post(form["action"], **fields | changes)
+
+    def import_(self, records, mode):
+        """Upload records beside others, and confirm it."""
+        return self.submit(self.upload("/records/upload", records.to_csv(index=False)), "main form[method]", mode=mode)
+
+    def answer(self, reply, value):
+        places = {button.text: button["value"] for button in reply.page.select(".choices button")}
+        given = {"unknown": ""} if value is None else {"answer": places.get(value, value)}
+        return self.submit(reply, "form.question", **given)
+
+    def consult(self, patient):
+        """Answer each question, and return the result."""
+        reply = self.post("/consult")
+        while question := reply.page.select_one("#question"):
+            reply = self.answer(reply, patient.get(question.text[:-1].replace(" ", "_")))
+        return reply
+
     def key(self):
         return {"Authorization": "Bearer " + self.post("/keys", name="SIMRS").page.select_one(".secret").text}
 

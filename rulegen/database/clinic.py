@@ -35,8 +35,13 @@ class Clinic(Base):
         past = self._past_cases(rules)
         return read_cases(past[1], rules.reader, rules.schema) if past else None
 
-    def save_consultation(self, patient: Patient, version: int | RuleBase | None = None) -> int:
-        """Keep a patient's findings with the diagnosis and the version that gave it. Return its number."""
+    def save_consultation(
+        self, patient: Patient, version: int | RuleBase | None = None, *, replacing: int | None = None
+    ) -> int:
+        """Keep a patient's findings with the diagnosis and the version that gave it. Return its number.
+
+        It takes the place of the consultation `replacing`, unless that is confirmed.
+        """
         rules = _diagnostic(version if isinstance(version, RuleBase) else self.rules(version))
         findings, diagnosis = rules.reader.attributes(findings_of(patient)), rules.diagnose(patient)
         with self._transaction(writes=True) as connection:
@@ -44,9 +49,8 @@ class Clinic(Base):
             conclusion = (
                 None if diagnosis.conclusion is None or diagnosis.too_little_known else str(diagnosis.conclusion)
             )
-            return consultations.add(
-                connection, rules.version or 0, findings, conclusion, diagnosis.confidence if conclusion else None
-            )
+            confidence = diagnosis.confidence if conclusion else None
+            return consultations.add(connection, rules.version or 0, findings, conclusion, confidence, replacing)
 
     def consultations(self) -> list[Saved]:
         with self._transaction(writes=False) as connection:
@@ -64,6 +68,7 @@ class Clinic(Base):
         if diagnosis is not None:
             diagnosis = _class_named(diagnosis, self.rules(saved.version).schema.classes, new)
         with self._transaction(writes=True) as connection:
+            migrate.upgrade(connection)
             consultations.confirm(connection, number, diagnosis)
         return replace(saved, confirmed=diagnosis)
 

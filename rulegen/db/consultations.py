@@ -7,8 +7,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from rulegen.db import tables
+from rulegen.db import office, tables
 from rulegen.db.ownership import find_table
+from rulegen.db.sample import FROM_THE_SAMPLE, SAMPLE_TARGET
 from rulegen.db.trees import as_json
 
 _TABLE = tables.consultations
@@ -31,8 +32,15 @@ def add(
     findings: dict[str, str | float],
     conclusion: str | None,
     confidence: float | None,
+    replacing: int | None = None,
 ) -> int:
-    number: int = 1 + (connection.scalar(sa.select(sa.func.max(_TABLE.c.number))) or 0)
+    """One that is confirmed is a case by now, and is not replaced."""
+    if (old := numbered(connection, replacing or 0)) and not old.confirmed:
+        cells = {"version": version, "findings": as_json(findings), "conclusion": conclusion, "confidence": confidence}
+        connection.execute(_TABLE.update().where(_TABLE.c.number == old.number).values(cells))
+        return old.number
+    highest = connection.scalar(sa.select(sa.func.max(_TABLE.c.number))) or 0
+    number: int = 1 + max(highest, office.load(connection).choices.get("highest_removed", 0))
     now = datetime.now(UTC).replace(tzinfo=None)
     connection.execute(_TABLE.insert().values((number, version, now, as_json(findings), conclusion, confidence, None)))
     return number
@@ -40,6 +48,15 @@ def add(
 
 def confirm(connection: sa.Connection, number: int, diagnosis: str | None) -> None:
     connection.execute(_TABLE.update().where(_TABLE.c.number == number).values(confirmed=diagnosis))
+    with office.changed(connection) as kept:  # So a server sees that the cases have changed, without reading them.
+        kept.choices["confirmations"] = kept.choices.get("confirmations", 0) + 1
+
+
+def remove(connection: sa.Connection, number: int) -> None:
+    """Its number is not given again, since a patient's record may cite it."""
+    connection.execute(_TABLE.delete().where(_TABLE.c.number == number))
+    with office.changed(connection) as kept:
+        kept.choices["highest_removed"] = max(kept.choices.get("highest_removed", 0), number)
 
 
 def saved(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Saved]:
@@ -64,6 +81,7 @@ def numbered(connection: sa.Connection, number: int) -> Saved | None:
 
 
 def confirmed(connection: sa.Connection, target: str) -> list[Saved]:
-    """Those that were held with rules for this target."""
+    """Those that were held with rules for this target. A trial on the sample never joins real cases."""
     versions = sa.select(tables.versions.c.version).where(tables.versions.c.target == target)
+    versions = versions if target == SAMPLE_TARGET else versions.where(~FROM_THE_SAMPLE)
     return saved(connection, _TABLE.c.confirmed.is_not(None), _TABLE.c.version.in_(versions))

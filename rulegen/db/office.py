@@ -1,6 +1,8 @@
 """What the web application keeps. The tables are small, so each is read and written whole."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -28,6 +30,13 @@ class Office:
     choices: dict[str, Any] = field(default_factory=dict)
 
 
+@contextmanager
+def changed(connection: sa.Connection) -> Iterator[Office]:
+    """What is changed in it is stored."""
+    yield (office := load(connection))
+    _save(connection, office)
+
+
 def load(connection: sa.Connection) -> Office:
     def rows(table: sa.Table) -> list[Any]:
         return [row[1:] for row in connection.execute(table.select().order_by(table.c.place))]
@@ -40,7 +49,7 @@ def load(connection: sa.Connection) -> Office:
     )
 
 
-def save(connection: sa.Connection, office: Office) -> None:
+def _save(connection: sa.Connection, office: Office) -> None:
     contents: dict[sa.Table, list[tuple[str, ...]]] = {
         tables.accounts: [(name, *account) for name, account in office.accounts.items()],
         tables.keys: [(digest, *key) for digest, key in office.keys.items()],

@@ -18,15 +18,18 @@ from rulegen.web import (
     batch,
     building,
     consulting,
+    filling,
     gate,
     general,
     history,
+    importing,
     records,
     rules,
     study,
     versions,
 )
-from rulegen.web.pages import State, plain
+from rulegen.web.pages import State
+from rulegen.web.rewording import plain
 from rulegen.web.site import Site
 from rulegen.web.words import FILTERS, GLOBALS
 
@@ -60,9 +63,10 @@ def create_app(
     app.jinja_options = OPTIONS | {"finalize": _in_language}
     app.jinja_env.globals |= WORDS | GLOBALS
     app.jinja_env.filters |= FILTERS | {"plain": plain}
-    app.extensions["rulegen"] = State(Site(location, config), lang)
+    app.extensions["rulegen"] = State(Site(location, config), lang, url)
     gate.guard(app, CSRFProtect(app))
-    for part in general, accounts, records, building, rules, study, versions, consulting, history, batch, api:
+    knowledge = records, importing, building, rules, study, versions
+    for part in general, accounts, *knowledge, consulting, filling, history, batch, api:
         app.register_blueprint(part.routes)
     return app
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from rulegen.db.office import Office
+from rulegen.web.jobs import Jobs
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -44,6 +45,7 @@ class Visit:
     seen: float = field(default_factory=time.time)
     told: list[tuple[str, str]] = field(default_factory=list)  # the kind and the words of what the next page says
     kept: dict[str, Any] = field(default_factory=dict)  # drafts, consultations and jobs, the oldest first
+    jobs: Jobs = field(default_factory=Jobs)  # those that hold patients' values, and so end with the visit
 
     def may(self, role: str) -> bool:
         return ROLES.index(self.role) >= ROLES.index(role)
@@ -59,8 +61,12 @@ class Visit:
 
 class Visits:
     def __init__(self) -> None:
-        self.owners_token = secrets.token_urlsafe(32)
         self._by_id: dict[str, Visit] = {}
+        self.renew_owners_token()
+
+    def renew_owners_token(self) -> str:
+        self.owners_token = secrets.token_urlsafe(32)
+        return self.owners_token
 
     def begin(self, visit: Visit) -> str:
         for old, each in list(self._by_id.items()):
@@ -75,6 +81,7 @@ class Visits:
     def find(self, id: str | None, office: Office) -> Visit | None:
         visit = self._by_id.get(id or "")
         if visit is None or time.time() - visit.seen > _IDLE_SECONDS:
+            self.end(id)
             return None
         if visit.name is not None:
             account = office.accounts.get(visit.name)

@@ -14,6 +14,7 @@ from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.web import api
 from rulegen.web.access import ADMINISTRATOR, ANYONE, CLINICIAN, OWNER, Visit, digest_of, open_to
+from rulegen.web.jobs import faults
 from rulegen.web.pages import download, go, now, page, state, tell, visit
 from rulegen.web.writing import changed_office
 
@@ -30,7 +31,9 @@ def sign_in() -> Any:
     if (token := request.args.get("token")) is not None:
         if secrets.compare_digest(digest_of(token), digest_of(state().visits.owners_token)):
             return _begun(Visit(None, None))
-        return page("sign_in", 403, problem=Message("This link is from an earlier start. Use the newest one."), name="")
+        return page(
+            "sign_in", 403, problem=Message("This link has expired. The server's window has the newest."), name=""
+        )
     if request.method != "POST":
         return page("sign_in", problem=None, name="")
     name = request.form.get("name", "").strip().lower()[:64]
@@ -51,6 +54,9 @@ def sign_in() -> Any:
 @open_to(CLINICIAN)
 def sign_out() -> Any:
     state().visits.end(session.pop("visit", None))
+    if visit().name is None:  # The old link is in the browser's history.
+        link = state().url + url_for(".sign_in", token=state().visits.renew_owners_token())
+        faults.warning(Message("The owner has signed out. The new link is: {link}", link=link))
     return go(url_for(".sign_in"))
 
 

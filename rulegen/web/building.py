@@ -4,12 +4,13 @@ from typing import Any
 
 from flask import Blueprint, request, url_for
 
-from rulegen.database.desk import Desk
+from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.settings import Settings
 from rulegen.web.access import ADMINISTRATOR, open_to
 from rulegen.web.forms import OF_LEARNING, OF_RECORDS, fields_for, settings_in
 from rulegen.web.pages import Outcome, go, launched, now, page, state, tell, visit
+from rulegen.web.rewording import settings_named
 from rulegen.web.writing import or_back
 
 routes = Blueprint("building", __name__)
@@ -32,28 +33,36 @@ def show() -> Any:
 @open_to(ADMINISTRATOR)
 def build() -> Any:
     site, snapshot, me, force = state().site, now(), visit(), "force" in request.form
-    back, onward = url_for(".show"), url_for("rules.listing")
+    back, onward, records = url_for(".show"), url_for("rules.listing"), url_for("records.show")
     me.keep("build form", {name: request.form.get(name, "") for name in OF_LEARNING})
     with or_back(back):
-        of_records = {name: value for name, value in snapshot.settings.items() if name in OF_RECORDS}
-        settings = of_records | settings_in(request.form, OF_LEARNING)
-        Settings.of(settings | {"config": site.config})
+        learning = settings_in(request.form, OF_LEARNING)
+        Settings.of(_of_records(snapshot.settings) | learning | {"config": site.config})
         if site.desk.shelf(snapshot.table).table is None:
-            tell(Message("There are no records yet. Add some first."), "error")
-            return go(url_for("records.show"))
+            if snapshot.table is None:  # Of a chosen one that is gone, that page tells.
+                tell(Message("There are no records yet. Add some first."), "error")
+            return go(records)
 
     def work() -> Outcome:
-        rules = site.desk.build(snapshot.table, force=force, config=site.config, **settings)
-        with site.desk.office() as office:
-            office.choices["settings"] = settings
-        if snapshot.has_sample:
-            mark_as_sample(site.desk, rules.version)
+        with site.desk.office() as office:  # First, since the records may be corrected while it runs.
+            present = office.choices.get("settings", snapshot.settings)
+            office.choices["settings"] = chosen = _of_records(present) | learning
         me.kept.pop("build form", None)
+        try:
+            rules = site.desk.build(snapshot.table, force=force, config=site.config, **chosen)
+        except RulegenError as error:
+            if (
+                settings_named(error.message).isdisjoint([*OF_RECORDS, "table"])
+                and "no column" not in error.message.template
+            ):
+                raise
+            return Outcome(
+                records, Message("Nothing was built. First mend what this page says of the records."), "error"
+            )
         return Outcome(onward, Message("Version {version} is built.", version=rules.version))
 
     return launched(Message("Building the rules"), work, back, only="build")
 
 
-def mark_as_sample(desk: Desk, version: int | None) -> None:
-    with desk.office() as office:
-        office.choices.setdefault("sample_versions", []).append(version)
+def _of_records(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in OF_RECORDS}

@@ -31,7 +31,7 @@ class Field(NamedTuple):
 
 def fields_for(names: Iterable[str], settings: Mapping[str, Any]) -> list[Field]:
     usual = Settings()
-    return [Field(name, RUBRICS[name], _text(settings.get(name)), getattr(usual, name)) for name in names]
+    return [Field(name, RUBRICS[name], text_of(settings.get(name)), getattr(usual, name)) for name in names]
 
 
 def settings_in(form: Mapping[str, str], names: Iterable[str]) -> dict[str, Any]:
@@ -40,9 +40,14 @@ def settings_in(form: Mapping[str, str], names: Iterable[str]) -> dict[str, Any]
     return {name: RUBRICS[name].checked(name, _value(name, text)) for name, text in typed.items() if text}
 
 
-def _text(value: Any) -> str:
+def as_typed(field: str) -> str:
+    """A browser rewrites the line breaks in a field."""
+    return field.replace("\r\n", "\n")
+
+
+def text_of(value: Any, between: str = "\n") -> str:
     if isinstance(value, Mapping):
-        return "\n".join(f"{column}={text}" for column, texts in value.items() for text in texts)
+        return between.join(f"{column}={text}" for column, texts in value.items() for text in texts)
     if isinstance(value, list | tuple):
         return ", ".join(value)
     if isinstance(value, bool):

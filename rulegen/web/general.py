@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from flask import Blueprint, abort, g, url_for
+from flask import Blueprint, g, url_for
 
 from rulegen.web.access import ADMINISTRATOR, CLINICIAN, open_to
 from rulegen.web.pages import Errand, Outcome, finished, go, now, tell, visit
@@ -27,7 +27,7 @@ def outcome(id: str) -> Any:
     result: Outcome = job.value or Outcome(errand.back)
     if visit().kept.pop(f"errand {id}", None):
         if job.error or result.said:
-            tell(job.error or result.said or job.title, "error" if job.error else "done")
+            tell(job.error or result.said or job.title, "error" if job.error else result.kind)
         for notice in job.notices:
             tell(notice, "note")
     return go(result.url)
@@ -36,6 +36,8 @@ def outcome(id: str) -> Any:
 @routes.get("/jobs/<id>/progress")
 @open_to(CLINICIAN)
 def progress(id: str) -> Any:
-    job = (visit().kept.get(id) or abort(404)).job
+    if (errand := visit().kept.get(id)) is None:  # Another tab has had the result.
+        return {"is_done": True}
+    job = errand.job
     words = job.progress.render(g.lang) if job.progress else ""
     return {"is_done": bool(job.ended), "progress": words, "seconds": int(time.monotonic() - job.began)}

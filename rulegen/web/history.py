@@ -1,6 +1,6 @@
 """The result of a consultation, the past ones, and confirming the true diagnosis."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from flask import Blueprint, abort, g, request, url_for
@@ -15,7 +15,8 @@ from rulegen.rules.diagnosis import Diagnosis
 from rulegen.similar import SimilarCase
 from rulegen.views import patient
 from rulegen.web.access import CLINICIAN, open_to
-from rulegen.web.pages import Outcome, awaited, launched, now, page, state
+from rulegen.web.pages import Outcome, awaited, launched, now, page, state, visit
+from rulegen.web.sittings import Sitting
 from rulegen.web.words import shown_value
 
 routes = Blueprint("history", __name__, url_prefix="/history")
@@ -41,7 +42,7 @@ def show(number: int) -> Any:
     def rules() -> RuleBase:
         return active if active and active.version == saved.version else desk.rules(saved.version)
 
-    return result_page(("saved", number), rules, saved.findings, saved)
+    return result_page(rules, saved.findings, saved)
 
 
 @routes.post("/<int:number>")
@@ -61,9 +62,25 @@ def confirm(number: int) -> Any:
     return launched(Message("Saving the consultation"), work, back)
 
 
-def result_page(
-    key: tuple[Hashable, ...], load: Callable[[], RuleBase], findings: Mapping[str, object], saved: Saved | None
-) -> Any:
+@routes.post("/<int:number>/delete")
+@open_to(CLINICIAN)
+def delete(number: int) -> Any:
+    desk, jobs, onward = state().site.desk, visit().jobs, url_for(".listing")
+
+    def work() -> Outcome:
+        desk.remove_consultation(number)
+        jobs.forget("result")
+        return Outcome(onward, Message("Consultation {number} is deleted.", number=number))
+
+    return launched(Message("Deleting the consultation"), work, url_for(".show", number=number))
+
+
+def result_page(load: Callable[[], RuleBase], findings: Mapping[str, object], of: Saved | Sitting) -> Any:
+    saved, sitting, records = (
+        of if isinstance(of, Saved) else None,
+        of if isinstance(of, Sitting) else None,
+        now().records,
+    )
     desk, jobs, lang, number = state().site.desk, state().jobs, g.lang, saved.number if saved else None
 
     def work() -> dict[str, Any]:
@@ -71,15 +88,13 @@ def result_page(
         diagnosis, reasons = rules.diagnose(findings, lang), rules.explain(findings)
         weights = {n: w for n, w in zip(diagnosis.rules, diagnosis.weights, strict=True) if n not in diagnosis.chain}
         cases = None
-        if (
-            rules.schema.classes and not diagnosis.too_little_known
-        ):  # Reading them is the slow part, and all patients share it.
-            (
-                reading := jobs.of(
-                    ("records", "precedents", rules.version), _WORKING, lambda: desk.precedents(rules), False
-                )
-            ).join()
-            cases = reading.value
+        if rules.schema.classes and not diagnosis.too_little_known:
+            # Reading them is the slow part, and all patients share it.
+            reading = jobs.of(
+                ("records", "precedents", rules.version), _WORKING, lambda: desk.precedents(rules), records
+            )
+            reading.join()
+            cases, reading.was_shown = reading.value, True
         similar = desk.similar_among(cases, rules, findings, _SIMILAR, number) if cases else []
         return {
             "schema": rules.schema,
@@ -93,7 +108,8 @@ def result_page(
             "compared": _compared(rules.reader.attributes(findings.items()), similar),
         }
 
-    return page("result", saved=saved, **awaited((*key, lang), _WORKING, work))
+    key = "result", sitting.id if sitting else number, repr(findings), lang
+    return page("result", saved=saved, sitting=sitting, **awaited(key, _WORKING, work, now().cases, is_private=True))
 
 
 def _verdict(rules: RuleBase, diagnosis: Diagnosis) -> Message | str:

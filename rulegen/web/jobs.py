@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import sys
 import threading
 import time
 import traceback
@@ -14,18 +15,19 @@ from rulegen.language import Message
 from rulegen.notices import notices, progress
 
 faults = notices.getChild("faults")
-"""What only the person at the server can mend."""
+"""What is for the person at the server alone."""
 
-_MOST_KEPT = 64
-_SECONDS_FOR_AN_ERROR = 3.0  # Long enough to be shown. After that the work is tried again.
+_MOST_KEPT, _MOST_BYTES = 64, 200_000_000
+_SECONDS_TO_BE_SHOWN = 3.0  # for an error, or a result that a change has overtaken. Then the work is done again.
 
 _current: "ContextVar[Job | None]" = ContextVar("job", default=None)
 
 
 class Job(threading.Thread):
-    def __init__(self, title: Message, work: Callable[[], Any]) -> None:
+    def __init__(self, title: Message, work: Callable[[], Any], basis: Hashable = None) -> None:
         super().__init__(daemon=True)
         self.id, self.title, self._work = secrets.token_urlsafe(12), title, work
+        self.basis, self.size, self.was_shown = basis, 0, False
         self.progress: Message | None = None
         self.notices: list[Message] = []
         self.value: Any = None
@@ -36,6 +38,7 @@ class Job(threading.Thread):
         _current.set(self)
         try:
             self.value = self._work()
+            self.size = _size(self.value)
         except RulegenError as error:
             self.error = error.message
         except Exception as error:
@@ -44,10 +47,14 @@ class Job(threading.Thread):
             del self._work  # It may hold a table of patients.
             self.ended = time.monotonic()
 
-    def has_lapsed(self, is_lasting: bool) -> bool:
-        """What was cheap to work out is soon worked out again, in case the records have changed."""
-        usual = float("inf") if is_lasting else max(5, 100 * (self.ended - self.began))
-        return bool(self.ended) and time.monotonic() - self.ended > (_SECONDS_FOR_AN_ERROR if self.error else usual)
+    def has_lapsed(self, basis: Hashable) -> bool:
+        if not self.ended or (basis is None and not self.error):
+            return False
+        age = time.monotonic() - self.ended
+        if self.error or basis != self.basis:
+            return age > _SECONDS_TO_BE_SHOWN or (self.was_shown and basis != self.basis)
+        # Another program can change rows unseen, so what was cheap to work out is soon worked out again.
+        return age > max(5, 100 * (self.ended - self.began))
 
 
 class Jobs:
@@ -57,16 +64,25 @@ class Jobs:
         notices.addHandler(_LISTENER)
         notices.setLevel(logging.INFO)
 
-    def of(self, key: Hashable, title: Message, work: Callable[[], Any], is_lasting: bool = True) -> Job:
-        """The job that does this work, which is started unless it runs or its result is kept."""
+    def of(self, key: Hashable, title: Message, work: Callable[[], Any], basis: Hashable = None) -> Job:
+        """The job that does this work, which is started unless it runs or its result is kept.
+
+        Work that reads the records gives their state as its `basis`.
+        """
         with self._lock:
             job = self._by_key.pop(key, None)
-            if job is None or job.has_lapsed(is_lasting):
-                (job := Job(title, work)).start()
+            if job is None or job.has_lapsed(basis):
+                (job := Job(title, work, basis)).start()
+            self._trim()
             self._by_key[key] = job
-            for old in [old for old, each in self._by_key.items() if each.ended][:-_MOST_KEPT]:
-                del self._by_key[old]
         return job
+
+    def _trim(self) -> None:
+        """The longest unused go first. The largest does not count, or a large table would never be kept."""
+        sizes = {key: job.size for key, job in self._by_key.items() if job.ended}
+        while len(sizes) > _MOST_KEPT or sum(sizes.values()) - max(sizes.values(), default=0) > _MOST_BYTES:
+            oldest = next(iter(sizes))
+            del sizes[oldest], self._by_key[oldest]
 
     def forget(self, kind: str) -> None:
         with self._lock:
@@ -80,6 +96,16 @@ def reported(error: Exception) -> Message:
     if isinstance(error, MemoryError):
         return Message("The computer ran out of memory. Use fewer records.")
     return Message("Something went wrong in rulegen itself. The server's window says where.")
+
+
+def _size(value: Any, depth: int = 6) -> int:
+    """Roughly, in bytes. Of a long list only some are measured."""
+    if isinstance(size := getattr(value, "nbytes", None), int):
+        return size
+    value = getattr(value, "__dict__", value)
+    parts = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    step = len(parts) // 50 + 1
+    return sys.getsizeof(value) + (step * sum(_size(part, depth - 1) for part in parts[::step]) if depth else 0)
 
 
 class _Listener(logging.Handler):

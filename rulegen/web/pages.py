@@ -1,11 +1,8 @@
 """What the pages share: the application's state, telling the user, and waiting for slow work."""
 
-import re
-import tempfile
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from io import BytesIO
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from flask import Response, abort, current_app, g, make_response, redirect, render_template, request, send_file, url_for
@@ -14,28 +11,25 @@ from werkzeug.wrappers import Response as Reply
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.rulebase import RuleBase
-from rulegen.settings import RUBRICS
 from rulegen.web.access import ADMINISTRATOR, Throttle, Visit, Visits
 from rulegen.web.jobs import Job, Jobs
+from rulegen.web.rewording import plain
 from rulegen.web.site import Site, Snapshot
 
 T = TypeVar("T")
 
 _FEW_CASES, _SECONDS_FOR_FEW = 20_000, 1.0
-_FLAG = re.compile(r"(?<!\S)--([a-z-]+)")
-_NAMED = {*RUBRICS, "sheet", "header_row", "folds", "holdout", "force", "table"}
 
 
 @dataclass(frozen=True)
 class State:
     site: Site
     lang: str
+    url: str
     jobs: Jobs = field(default_factory=Jobs)
     visits: Visits = field(default_factory=Visits)
     throttle: Throttle = field(default_factory=Throttle)
-    errands: dict[str, "Errand"] = field(
-        default_factory=dict
-    )  # the latest of each name that only one may run at a time
+    errands: dict[str, "Errand"] = field(default_factory=dict)  # the latest of each that may not run twice at once
 
 
 class Outcome(NamedTuple):
@@ -43,6 +37,7 @@ class Outcome(NamedTuple):
 
     url: str
     said: Message | None = None
+    kind: str = "done"
 
 
 class Errand(NamedTuple):
@@ -66,17 +61,11 @@ def visit() -> Visit:
 
 
 def page(template: str, /, status: int = 200, **fields: Any) -> Response:
-    return make_response(render_template(f"web/{template}.html.jinja", **fields), status)
+    return make_response(render_template(f"web/{template}.html.jinja", status=status, **fields), status)
 
 
 def go(url: str) -> Reply:
     return redirect(url, 303)
-
-
-def plain(text: Message | str) -> str:
-    """With an option of the command line named as the forms name it."""
-    words = text if isinstance(text, str) else text.render(g.lang)
-    return _FLAG.sub(lambda m: f"“{m[1].replace('-', ' ')}”" if m[1].replace("-", "_") in _NAMED else m[0], words)
 
 
 def tell(text: Message, kind: str = "done") -> None:
@@ -90,9 +79,12 @@ def active_rules() -> RuleBase:
     return rules
 
 
-def awaited(key: tuple[Hashable, ...], title: Message, work: Callable[[], T], is_lasting: bool = True) -> T:
+def awaited(
+    key: tuple[Hashable, ...], title: Message, work: Callable[[], T], basis: Hashable = None, is_private: bool = False
+) -> T:
     """The result of slow work, or else a page of progress that asks for the same address again."""
-    job = finished(state().jobs.of(key, title, work, is_lasting))
+    job = finished((visit() if is_private else state()).jobs.of(key, title, work, basis))
+    job.was_shown = True
     if job.error:
         raise RulegenError("{remark}", remark=job.error)
     value: T = job.value
@@ -106,6 +98,7 @@ def finished(job: Job) -> Job:
     if not job.ended:
         visit().keep(job.id, Errand(job, request.path))
         abort(page("progress", 202, job=job, is_waiting=True))
+    visit().kept.pop(job.id, None)
     return job
 
 
@@ -130,28 +123,6 @@ def launched(title: Message, work: Callable[[], Outcome], back: str, only: str |
     return go(url_for("general.outcome", id=errand.job.id))
 
 
-class Upload:
-    """The request's file, kept for a job. Its name is only ever shown."""
-
-    def __init__(self) -> None:
-        if not (sent := request.files.get("file")) or not sent.filename:
-            raise RulegenError("Choose a file first.")
-        self._folder, self.name = tempfile.TemporaryDirectory(prefix="rulegen-"), sent.filename[:200]
-        self._path = Path(self._folder.name, "upload")
-        sent.save(self._path)
-        self.options: dict[str, Any] = {
-            "sheet": request.form.get("sheet", "").strip() or None,
-            "header_row": request.form.get("header_row", type=int),
-        }
-
-    def read(self, reader: Callable[[Path], T]) -> T:
-        with self._folder:
-            try:
-                return reader(self._path)
-            except RulegenError as error:
-                error.message.fields |= {"path": self.name} if "path" in error.message.fields else {}
-                raise
-
-
-def download(content: str | bytes, name: str) -> Response:
-    return send_file(BytesIO(content.encode() if isinstance(content, str) else content), None, True, name)
+def download(content: str | bytes, name: str, is_synthetic: bool = False) -> Response:
+    file = BytesIO(content.encode() if isinstance(content, str) else content)
+    return send_file(file, None, True, "synthetic-" * is_synthetic + name)

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from rulegen.database.desk import Desk
 from rulegen.db.locations import Location, file_of
 from rulegen.db.office import Office
+from rulegen.db.sample import is_sample
 from rulegen.errors import RulegenError
 from rulegen.rulebase import RuleBase
 
@@ -24,6 +25,13 @@ class Snapshot:
     rules: RuleBase | None
     newest: int
     office: Office
+    sample_versions: frozenset[int] = frozenset()
+    records: int = 0  # What was worked out from the records is stale once this differs.
+
+    @property
+    def cases(self) -> tuple[int, int]:
+        """As `records`, with the confirmed consultations."""
+        return self.records, self.office.choices.get("confirmations", 0)
 
     @property
     def table(self) -> str | None:
@@ -40,10 +48,10 @@ class Snapshot:
     @property
     def has_sample(self) -> bool:
         """The records to learn from are the synthetic ones."""
-        return bool(self.office.choices.get("has_sample")) and self.table is None
+        return is_sample(self.table)
 
     def is_of_the_sample(self, version: int | None) -> bool:
-        return version in self.office.choices.get("sample_versions", ())
+        return version in self.sample_versions
 
 
 class Site:
@@ -68,10 +76,12 @@ class Site:
     def refresh(self) -> None:
         with self._reading:
             self._stamp, self._due = self._file_stamp(), time.monotonic() + _SECONDS_FRESH
-            (active, newest, office), rules = self.desk.standing(), self._snapshot.rules
-            if active != (rules.version if rules else None):
-                rules = self.desk.rules(active) if active else None
-            self._snapshot = Snapshot(rules, newest, office)
+            standing, rules = self.desk.standing(), self._snapshot.rules
+            if standing.active != (rules.version if rules else None):
+                rules = self.desk.rules(standing.active) if standing.active else None
+            self._snapshot = Snapshot(
+                rules, standing.newest, standing.office, standing.sample_versions, standing.records
+            )
 
     def _try_to_refresh(self) -> None:
         """Diagnoses go on while the database is away."""

@@ -1,5 +1,6 @@
 """The worksheet, the evaluation and the report of the active rules."""
 
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, g, request
@@ -8,7 +9,7 @@ from rulegen.blocks import Block
 from rulegen.language import Message
 from rulegen.settings import CRITERIA, PLOTS
 from rulegen.web.access import ADMINISTRATOR, open_to
-from rulegen.web.pages import active_rules, awaited, download, page, state
+from rulegen.web.pages import active_rules, awaited, download, now, page, state
 
 routes = Blueprint("study", __name__, url_prefix="/rules")
 
@@ -49,9 +50,10 @@ def worksheet(format: str | None = None) -> Any:
         sheet = desk.worksheet(rules.version, node=node, lang=lang, depth=None if format else _LEVELS_ON_A_PAGE)
         return sheet.export(format) if format else (sheet._repr_html_(), sheet.rules.version, sheet.onward)
 
-    found = awaited(("worksheet", rules.version, lang, node, format), Message("Working out the worksheet"), work)
+    key = "records", "worksheet", rules.version, lang, node, format
+    found = awaited(key, Message("Working out the worksheet"), work, now().cases)
     if format:
-        return download(found, f"worksheet-{rules.version}.{format}")
+        return download(found, f"worksheet-{rules.version}.{format}", now().is_of_the_sample(rules.version))
     return page("worksheet", body=found[0], is_current=found[1] is not None, onward=found[2], node=node)
 
 
@@ -60,13 +62,14 @@ def worksheet(format: str | None = None) -> Any:
 def evaluation() -> Any:
     query = _query()
     rivals = _RIVALS if active_rules().schema.classes else ()
-    return page("evaluation", measured=_measured(query), query=query, designs=DESIGNS, rivals=rivals)
+    return page("evaluation", measured=_measured(query, now().cases), query=query, designs=DESIGNS, rivals=rivals)
 
 
 @routes.get("/evaluation/<name>.png")
 @open_to(ADMINISTRATOR)
 def plot(name: str) -> Any:
-    _, picture = _measured(_query()).plots.get(name) or abort(404)
+    """Of the figures that its page shows, even if the cases have changed since."""
+    _, picture = _measured(_query(), None).plots.get(name) or abort(404)
     return picture, {"Content-Type": "image/png"}
 
 
@@ -74,9 +77,9 @@ def plot(name: str) -> Any:
 @open_to(ADMINISTRATOR)
 def report() -> Any:
     version, desk, options = active_rules().version, state().site.desk, _options(query := _query())
-    key = "report", version, g.lang, *query.values()
-    content = awaited(key, Message("Writing the report"), lambda: desk.report(version, **options).export())
-    return download(content, f"report-{version}.html")
+    key = "records", "report", version, g.lang, *query.values()
+    content = awaited(key, Message("Writing the report"), lambda: desk.report(version, **options).export(), now().cases)
+    return download(content, f"report-{version}.html", now().is_of_the_sample(version))
 
 
 def _query() -> dict[str, str]:
@@ -92,7 +95,7 @@ def _options(query: dict[str, str]) -> dict[str, Any]:
     }
 
 
-def _measured(query: dict[str, str]) -> Measured:
+def _measured(query: dict[str, str], basis: Hashable) -> Measured:
     version, desk, options = active_rules().version, state().site.desk, _options(query)
 
     def work() -> Measured:
@@ -110,4 +113,5 @@ def _measured(query: dict[str, str]) -> Measured:
             plots,
         )
 
-    return awaited(("evaluation", version, g.lang, *query.values()), Message("Evaluating the rules"), work)
+    key = "records", "evaluation", version, g.lang, *query.values()
+    return awaited(key, Message("Evaluating the rules"), work, basis)

@@ -9,6 +9,10 @@ from rulegen.rules.listing import OTHER
 from rulegen.rules.rule import written
 
 LABELS: dict[str, Message | str] = {
+    "target": Message("The column that holds the diagnosis"),
+    "exclude": Message("Leave out"),
+    "keep": Message("Use"),
+    "types": Message("How each column is read"),
     "task": Message("What is predicted"),
     "event": Message("Event column"),
     "weights": Message("Weight column"),
@@ -51,6 +55,11 @@ WAYS = {
     "birth-date": Message("Use as the date of birth"),
     "visit-date": Message("Use as the date of the visit"),
 }
+TASKS = {
+    "": Message("A diagnosis or a category"),
+    "regression": Message("A number"),
+    "survival": Message("The time to an event"),
+}
 UNKNOWN = Message("Don't know")
 
 
@@ -68,5 +77,11 @@ def _local(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M}"
 
 
-GLOBALS: dict[str, Any] = {"choices_of": choices_of, "shown_value": shown_value, "unknown": UNKNOWN, "ways": WAYS}
+GLOBALS: dict[str, Any] = {
+    "choices_of": choices_of,
+    "shown_value": shown_value,
+    "unknown": UNKNOWN,
+    "ways": WAYS,
+    "tasks": TASKS,
+}
 FILTERS: dict[str, Any] = {"local": _local, "spaced": lambda name: name.replace("_", " ")}
