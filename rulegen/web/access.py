@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from rulegen.db.office import Office
 from rulegen.web.jobs import Jobs
+from rulegen.web.uploads import Upload
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -55,8 +56,16 @@ class Visit:
         return told
 
     def keep(self, name: str, value: Any, most: int = 40) -> None:
-        self.kept.pop(name, None)
+        if isinstance(old := self.kept.pop(name, None), Upload) and old is not value:
+            old.discard()
         self.kept = dict([*self.kept.items(), (name, value)][-most:])
+
+    def clear(self) -> None:
+        """Patients' data does not wait for the garbage collector."""
+        kept, self.kept, self.jobs = self.kept, {}, Jobs()
+        for value in kept.values():
+            if isinstance(value, Upload):
+                value.discard()
 
 
 class Visits:
@@ -76,7 +85,8 @@ class Visits:
         return id
 
     def end(self, id: str | None) -> None:
-        self._by_id.pop(id or "", None)
+        if visit := self._by_id.pop(id or "", None):
+            visit.clear()
 
     def find(self, id: str | None, office: Office) -> Visit | None:
         visit = self._by_id.get(id or "")
