@@ -116,7 +116,7 @@ def page_rows(owner: Owner) -> Iterator[list[str]]:
     yield from (row(f"`{path}`", path) for path in PAGES)
     question = owner.ask("/consult", begin="")[1]
     yield row("a question", question)
-    yield row("why", question + "?why")
+    yield row("why", question + "&why")
     answers = {f"answer-{place}": 1 for place in range(40)}
     owner.settled(owner.ask("/consult/form", version=2, **answers)[1])
     yield row("a result", "/history/1?lang=id")

@@ -3,7 +3,6 @@ import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from html import unescape
 from io import BytesIO
 
 import jsonschema
@@ -169,7 +168,7 @@ def test_the_whole_tree_can_be_shown_and_downloaded(clinic):
     folded, nodes = clinic.get("/rules/tree"), len(rulegen.Database().rules().tree)
     whole = clinic.get("/rules/tree" + folded.page.find("a", string="Unfold all")["href"])
     picture = clinic.get(folded.page.select_one("a[href*='.svg?']")["href"])
-    shown = [len(re.findall(r'id="node-\d+"', unescape(reply.text))) for reply in (folded, whole, picture)]
+    shown = [len(re.findall(r"<title>n\d+</title>", reply.text)) for reply in (folded, whole, picture)]
     assert shown[0] < shown[1] == shown[2] == nodes
     assert len(clinic.get(whole.page.select_one("#node-0 a")["xlink:href"]).page.select("[id^=node-]")) == 1
 

@@ -107,6 +107,9 @@ each("#tree", (tree) => {
   centre(one(".node", tree));
 });
 
+// What is shown of one sheet must not be confirmed for another.
+each("[data-rereading]", (form) => form.addEventListener("change", () => (form.nextElementSibling.hidden = true)));
+
 // A correction that is not yet applied keeps its button in view.
 each("[data-apply]", (place) =>
   place.closest("form").addEventListener("change", (event) => {
