@@ -68,3 +68,11 @@ def test_first_imports_at_once_wait_for_each_other(place, records):
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda _: rulegen.Database(place.location).import_file("records.csv", append=True), range(3)))
     assert place.sql("SELECT count(*) FROM Rekam_Medis") == [(600,)]
+
+
+def test_rules_are_read_from_a_database_whose_upgrade_was_cut_short(db, sql):
+    built = db.build()
+    for table in "lists", "rules", "consultations":
+        sql(f"DROP TABLE rulegen_{table}")
+    sql("UPDATE rulegen_alembic_version SET version_num = '0002'")
+    assert list(db.rules()) == list(built)

@@ -68,10 +68,9 @@ class Desk(Database):
 
     def standing(self) -> Standing:
         with self._transaction(writes=False) as connection:
-            newest = versions.next_version(connection) - 1
+            active, newest = aturan.active_version(connection), versions.next_version(connection) - 1
             imports = connection.execute(sa.select(tables.notes.c.mark, tables.notes.c.imports))
             records = hash(frozenset([*map(tuple, imports), *users_tables(connection)]))
-            active = aturan.active_version(connection)
             return Standing(active, newest, office.load(connection), sample_versions(connection), records)
 
     @contextmanager

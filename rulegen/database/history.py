@@ -95,7 +95,8 @@ class History(Base):
         if self._store.exists():
             with self._transaction(writes=False) as connection:
                 if migrate.revision(connection):
-                    return versions.created(connection), aturan.active_version(connection)
+                    active = aturan.active_version(connection)  # first, so that it is among them
+                    return versions.created(connection), active
         return {}, None
 
 

@@ -43,8 +43,13 @@ def was_edited(connection: sa.Connection) -> bool:
     name = find_table(connection, ATURAN)
     if name is None or not mark_of(connection, name, RULES):
         return False
-    written = connection.scalar(sa.select(active.c.aturan_digest)) or _digest([])
-    return _is_reshaped(connection, name) or _digest(connection.execute(aturan.select().order_by("number"))) != written
+    if _is_reshaped(connection, name):
+        return True
+    # In one statement, so that a build cannot come between the two.
+    both = sa.select(active.c.aturan_digest, aturan).outerjoin_from(active, aturan, sa.true())
+    rows = connection.execute(both.order_by(aturan.c.number)).all()
+    written = {row.aturan_digest or _digest([]) for row in rows}
+    return written != {_digest(row[1:] for row in rows if row.number is not None)}
 
 
 def _text(rule: Rule) -> str:

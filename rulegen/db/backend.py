@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SECONDS_FOR_A_LOCK = 120
+DRAFT, DISCARDED = "rulegen_draft", "rulegen_discarded"  # a new and an old table, while MySQL swaps them
 
 Trouble = Literal["forbidden", "too wide"] | None
 """The failures of a write that have a remedy of their own."""
@@ -32,7 +33,8 @@ class Backend(ABC):
     def session(self, writes: bool) -> AbstractContextManager[None]:
         """Begin a transaction that waits for rulegen's other writers, or else one that cannot write.
 
-        Nothing that was set or left uncommitted outlasts it.
+        Nothing that was set or left uncommitted outlasts it. On a server a reader sees each new commit, since in a
+        snapshot a table that has been written anew would seem empty.
         """
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """Transactions, and their failures as messages that show no password and no patient."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -90,7 +91,8 @@ def explained(
     backend, driver_error = _backend_type(dialect), dialect.loaded_dbapi.Error
     caught: tuple[type[Exception], ...] = (sa.exc.DBAPIError, driver_error, UnicodeError, *others)
     try:
-        yield
+        with _first_failure(KeyboardInterrupt, sa.exc.DBAPIError, driver_error):
+            yield
     except caught as error:
         cause = getattr(error, "orig", error)
         if isinstance(cause, driver_error):
@@ -101,6 +103,24 @@ def explained(
             raise replacement from None
         finally:
             replacement.__context__ = None
+
+
+@contextmanager
+def _first_failure(*kinds: type[BaseException]) -> Iterator[None]:
+    """Ctrl-C or a lost connection also makes the tidying up fail, and that must not hide it."""
+    callers = sys.exception()
+    try:
+        yield
+    except RulegenError:
+        raise
+    except Exception as error:
+        first: BaseException = error
+        link = error.__context__
+        while link is not None and link is not callers:
+            first, link = link if isinstance(link, kinds) else first, link.__context__
+        if first is error:
+            raise
+        raise first from None
 
 
 def _backend_type(dialect: sa.Dialect) -> type[Backend]:

@@ -4,7 +4,8 @@ from importlib.resources import as_file, files
 
 import sqlalchemy as sa
 
-from rulegen.db.ownership import ATURAN, RULES, find_table, mark_of
+from rulegen.db.backend import DISCARDED, DRAFT
+from rulegen.db.ownership import ATURAN, RULES, drop_table, find_table, mark_of
 from rulegen.errors import RulegenError
 
 REVISIONS = ("0001", "0002", "0003", "0004")
@@ -36,6 +37,9 @@ def upgrade(connection: sa.Connection) -> None:
             "Rename that table, or use another database with --db.",
             name=aturan,
         )
+    if connection.dialect.driver == "pymysql":
+        for leftover in DRAFT, DISCARDED:  # of a process that was killed; they hold patients' rows
+            drop_table(connection, leftover)
     if current == REVISIONS[-1]:
         return
     from alembic import command, config

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
+import sqlalchemy as sa
 from pymysql.constants import ER, FIELD_TYPE, FLAG  # type: ignore[import-untyped]
 from pymysql.cursors import SSCursor  # type: ignore[import-untyped]
 from pymysql.err import OperationalError  # type: ignore[import-untyped]
 
 from rulegen.ahead import ahead
-from rulegen.db.backend import SECONDS_FOR_A_LOCK, Backend, Trouble, without_ending
+from rulegen.db.backend import DISCARDED, SECONDS_FOR_A_LOCK, Backend, Trouble, without_ending
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +32,7 @@ _TOO_WIDE = {1117, 1118}
 # The errors that speak of the connection, the statement or the server, and not of a value.
 _HARMLESS = {1040, 1045, 1046, 1049, 1052, 1054, 1055, 1060, 1066, 1114, 1130, 1146, 1153, 1205, 1213, 1222}
 _HARMLESS |= {1242, 1267, 1305, 1356, 1698, *_FORBIDDEN, *_TOO_WIDE, *range(2000, 3000)}
+_HARMLESS |= {3, 1004, 1005, 1021, 1026, 1030, 1053, 1317, 1927}  # a full disk, or a session that was ended
 _NAMES = {number: name for name, number in vars(ER).items() if name.isupper()}
 
 
@@ -44,7 +46,7 @@ class MySQL(Backend):
     @contextmanager
     def session(self, writes: bool) -> Iterator[None]:
         try:
-            self.connection.execution_options(isolation_level="REPEATABLE READ")
+            self.connection.execution_options(isolation_level="REPEATABLE READ" if writes else "READ COMMITTED")
             self.driver.set_character_set("utf8mb4")
             self.run(f"SET lock_wait_timeout = {SECONDS_FOR_A_LOCK}, sql_select_limit = {2**64 - 1}")
             if writes:
@@ -125,7 +127,15 @@ class MySQL(Backend):
         return query
 
     def table_names(self, schema: str | None) -> list[str]:
-        return super().table_names(schema) if schema or self.connection.dialect.default_schema_name else []
+        """Half way through a RENAME, the server lists both of our spare names and not the table's own."""
+        if not (schema or self.connection.dialect.default_schema_name):
+            return []
+        earlier, names = None, super().table_names(schema)
+        while DISCARDED in names and names != earlier:
+            with suppress(sa.exc.DBAPIError):
+                self.run(f"SHOW CREATE TABLE {self.quoted(schema, DISCARDED)}")  # waits for it
+            earlier, names = names, super().table_names(schema)
+        return names
 
     def view_names(self, schema: str | None) -> list[str]:
         return super().view_names(schema) if schema or self.connection.dialect.default_schema_name else []

@@ -79,8 +79,11 @@ def new_mark(kind: str, digest: str = "") -> str:
 
 
 def mark_of(connection: sa.Connection, table: str, kind: str = r"[a-z]+") -> str | None:
-    """The table's mark, if it has one of this kind."""
+    """The table's mark, if it has one of this kind. Until the transaction ends, no other table can take its place."""
+    backend = backend_of(connection)
     with declarations(connection, Table(table)) as inspector:
+        if inspector:
+            backend.run(f"SELECT 1 FROM {backend.quoted(table)} LIMIT 0").close()
         names = [check["name"] for check in inspector.get_check_constraints(table)] if inspector else []
         if inspector and connection.dialect.driver == "pymysql":
             names.append(inspector.get_table_comment(table)["text"])

@@ -63,7 +63,7 @@ class PostgreSQL(Backend):
     @contextmanager
     def session(self, writes: bool) -> Iterator[None]:
         try:
-            self.connection.execution_options(isolation_level="READ COMMITTED" if writes else "REPEATABLE READ")
+            self.connection.execution_options(isolation_level="READ COMMITTED")
             if not writes:
                 self.run("SET TRANSACTION READ ONLY")
             self.run("SELECT " + ", ".join(f"set_config('{k}', '{v}', true)" for k, v in _SETTINGS.items()))

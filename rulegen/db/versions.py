@@ -75,7 +75,7 @@ def load(connection: sa.Connection, number: int) -> Version:
         Attribute(a.name, a.known_values and tuple(json.loads(a.known_values))) for a in rows(tables.attributes)
     )
     # A database is not upgraded for reading, so it may lack the tables that a plain C4.5 tree does not need.
-    is_upgraded = find_table(connection, tables.trees.name)
+    is_upgraded = find_table(connection, tables.lists.name)  # made after the trees' tables
     kinds, listed = (rows(table) if is_upgraded else [] for table in (tables.trees, tables.lists))
     needed = (tables.nodes, *(EXTRAS if kinds else ()), *([tables.rules] if listed else ()))
     found = {tables.trees: kinds, tables.lists: listed} | {table: rows(table) for table in needed}

@@ -10,6 +10,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from rulegen.db import migrate
+from rulegen.db.backend import DISCARDED, DRAFT
 from rulegen.db.connection import backend_of
 from rulegen.db.naming import new_column_names, new_table_name
 from rulegen.db.notes import Note, discard_note, file_note
@@ -18,8 +19,6 @@ from rulegen.db.packed import rows_a_block
 from rulegen.db.rows import report_written
 from rulegen.db.storage import Storage, declared_storage, storage_of, stored_cells
 from rulegen.errors import RulegenError
-
-_DRAFT, _DISCARDED = "rulegen_draft", "rulegen_discarded"
 
 
 def write_table(
@@ -49,17 +48,16 @@ def write_table(
     if connection.dialect.driver == "pymysql":
         # MySQL commits at every DROP and CREATE, so a full table takes the old one's place in a single step.
         try:
-            _create(connection, _DRAFT, layout, mark)
-            fill(_DRAFT)
-            drop_table(connection, _DISCARDED)
-            away = f"{backend.quoted(name)} TO {_DISCARDED}, " if existing else ""
-            backend.run(f"RENAME TABLE {away}{_DRAFT} TO {backend.quoted(name)}")
+            _create(connection, DRAFT, layout, mark)
+            fill(DRAFT)
+            away = f"{backend.quoted(name)} TO {DISCARDED}, " if existing else ""
+            backend.run(f"RENAME TABLE {away}{DRAFT} TO {backend.quoted(name)}")
         except Exception:
             with suppress(sa.exc.SQLAlchemyError):
                 connection.rollback()
-                drop_table(connection, _DRAFT)
+                drop_table(connection, DRAFT)
             raise
-        drop_table(connection, _DISCARDED)
+        drop_table(connection, DISCARDED)
     elif old_mark and connection.dialect.name == "postgresql" and _has_layout(connection, name, layout):
         # Dropping it would lose its grants, and is refused while a view shows it.
         backend.run(f"TRUNCATE {backend.quoted(name)}")
