@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import sys
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ from rulegen.errors import RulegenError
 from rulegen.language import Message
 
 MISTAKE, INTERRUPTED = 2, 130
+_SILENCE = logging.NullHandler()
 
 
 def main() -> None:
@@ -31,6 +33,8 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command and return its exit status."""
+    for library in "psycopg", "sqlalchemy":  # They log how the tidying up failed, after a fault that we report.
+        logging.getLogger(library).addHandler(_SILENCE)
     with Console(language_of(arguments)) as console:
         try:
             program.main(arguments or ["--help"], "rulegen", standalone_mode=False, obj=console)
