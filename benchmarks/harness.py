@@ -16,12 +16,13 @@ TARGET = "Hasil_Diagnosis"
 WORKLOADS = Path(os.environ.get("RULEGEN_REFERENCE", ""), "tools", "workloads.py").resolve()
 
 
-def arguments(description: str, rows: list[int]) -> argparse.Namespace:
+def arguments(description: str, rows: list[int], **defaults: object) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--rows", type=int, nargs="+", default=rows)
     parser.add_argument("--shapes", nargs="+", default=["symptoms", "gaps", "labs"])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.set_defaults(**defaults)
     return parser.parse_args()
 
 
