@@ -60,7 +60,9 @@ def deep(rows: int, seed: int) -> pd.DataFrame:
     """Stripes along one number, which a tree must peel off one by one."""
     rng = np.random.default_rng(seed)
     level = rng.uniform(0, 1000, rows).round(2)
-    return pd.DataFrame({"Kadar": level, "Suhu": rng.normal(37, 1, rows).round(1), TARGET: named("P", level.astype(int) % 2)})
+    return pd.DataFrame(
+        {"Kadar": level, "Suhu": rng.normal(37, 1, rows).round(1), TARGET: named("P", level.astype(int) % 2)}
+    )
 
 
 SHAPES = {shape.__name__: shape for shape in (wide, diagnoses, villages, half_missing, noise, deep)}
@@ -110,6 +112,11 @@ if __name__ == "__main__":
     chosen = arguments(__doc__, rows=[100_000], shapes=list(SHAPES), repeats=1)
     for rows in chosen.rows:
         timings(workload("gaps", 300, chosen.seed), 1)  # Compile and import everything.
-        tables = (SHAPES[name](rows, chosen.seed) if name in SHAPES else workload(name, rows, chosen.seed) for name in chosen.shapes)
+        tables = (
+            SHAPES[name](rows, chosen.seed) if name in SHAPES else workload(name, rows, chosen.seed)
+            for name in chosen.shapes
+        )
         columns = [timings(cases, chosen.repeats) for cases in tables]
-        print_table([f"{rows:,} rows", *chosen.shapes], ([name, *(each[name] for each in columns)] for name in columns[0]))
+        print_table(
+            [f"{rows:,} rows", *chosen.shapes], ([name, *(each[name] for each in columns)] for name in columns[0])
+        )

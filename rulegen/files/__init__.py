@@ -78,13 +78,18 @@ def _parts(path: Path, header_row: int | None) -> Iterator[pd.DataFrame]:
             if start.startswith(_PARQUET) and header_row is None:
                 frames = parquet_parts(file, BYTES_A_PART // 4)
             elif path.stat().st_size > 2 * BYTES_A_PART and _is_csv(start):
-                frames = csv_parts(file, BYTES_A_PART, header_row)
+                frames = csv_parts(file, BYTES_A_PART * _stretch(start), header_row)
             else:
                 raise ReadWhole
             for frame in frames:
                 if frame.empty:
                     raise ReadWhole
                 yield frame
+
+
+def _stretch(start: bytes) -> int:
+    """Each part costs a little for each column, so long rows get larger parts."""
+    return min(1 + len(start) // (start.count(b"\n") + 1) // 1000, 8)
 
 
 def _is_csv(start: bytes) -> bool:

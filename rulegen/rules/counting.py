@@ -15,6 +15,9 @@ from rulegen.rules.rulelist import RuleList
 from rulegen.schema import Cases, Floats
 from rulegen.tree import Integers
 
+_MOST_TRIALS = 2e8
+"""Of a rule on a case, to estimate the shares of its conditions. Beyond that, cases are drawn for it."""
+
 
 def counted(listing: Listing, patients: Cases, sample: Cases, smoothing: float) -> Listing:
     """Fill in the figures that rules lack. `sample` is the patients as they are weighted."""
@@ -26,7 +29,8 @@ def counted(listing: Listing, patients: Cases, sample: Cases, smoothing: float) 
     outcomes, winners = np.zeros((2 * len(network.attribute), 2)), np.zeros((len(view), schema.labels))
     for rows, block in blocks_of(sample):
         labels, masses = sample.labels[rows].astype(np.int64), np.array(evidence.masses[rows])
-        _count_outcomes(network, block, labels, masses, *scratch_for(view.room, sample), outcomes, winners)
+        is_drawn = _lots(block) <= _MOST_TRIALS / (len(view) * len(sample))
+        _count_outcomes(network, block, labels, masses, is_drawn, *scratch_for(view.room, sample), outcomes, winners)
     tried = outcomes.sum(axis=1)
     tried[tried == 0] = evidence.masses.sum()  # What no case records is taken to be rare.
     shares = np.split((outcomes[:, 1] + 0.5) / (tried + 1), 2 * network.first_condition[1:-1])
@@ -55,40 +59,52 @@ def counted(listing: Listing, patients: Cases, sample: Cases, smoothing: float) 
     return replace(listing, rules=tuple(rules[:-1]), class_cases=listing.class_cases or tuple(everyone.tolist()))
 
 
+def _lots(block: Floats) -> Floats:
+    """From 0 to 1 for each case, by what it holds and not by its place."""
+    mixed = np.zeros(block.shape[1], np.uint64)
+    for values in np.nan_to_num(block + 0.0, nan=-0.5):
+        mixed = (mixed ^ (mixed >> np.uint64(29)) ^ values.view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+    return mixed / 2.0**64
+
+
 @kernel
 def _count_outcomes(
     network: ListNetwork,
     block: Floats,
     labels: Integers,
     masses: Floats,
+    is_drawn: NDArray[np.bool_],
     nodes: Integers,
     weights: Floats,
     unknown: NDArray[Any],
     outcomes: Floats,
     winners: Floats,
 ) -> None:
-    """For each share of each condition, the cases that fail and pass; for each rule, those that it wins."""
+    """For each share of each condition, the drawn cases that fail and pass; for each rule, all that it wins."""
     for row in range(len(labels)):
         patient = block[:, row]
         chain_forward(network, patient, nodes, weights, unknown)
         for stage in range(len(network.first_rule) - 1):
-            for rule in range(network.first_rule[stage], network.first_rule[stage + 1]):
+            following, mass = network.first_rule[stage], masses[row] * is_drawn[row]
+            while following < network.first_rule[stage + 1]:
+                rule, following = following, following + 1
                 first, end = network.first_condition[rule], network.first_condition[rule + 1]
                 failed, failures, is_open = 0, 0, False
                 for condition in range(first, end):
                     value = patient[network.attribute[condition]]
                     is_open |= value != value
                     if value == value and not failures:
-                        outcomes[2 * condition + 1, int(holds(network, condition, value))] += masses[row]
+                        outcomes[2 * condition + 1, int(holds(network, condition, value))] += mass
                     if value == value and not holds(network, condition, value):
                         failed, failures = condition, failures + 1
-                        if failures > 1:
+                        following = following if is_drawn[row] else network.beyond[condition]
+                        if failures > is_drawn[row]:
                             break
                 if failures == 1:
-                    outcomes[2 * failed, 0] += masses[row]
+                    outcomes[2 * failed, 0] += mass
                 for condition in range(first, first if failures else end):
                     value = patient[network.attribute[condition]]
-                    outcomes[2 * condition, 1] += masses[row] * (value == value)
+                    outcomes[2 * condition, 1] += mass * (value == value)
                 if not (failures or is_open):
                     winners[rule, labels[row]] += masses[row]
                     break

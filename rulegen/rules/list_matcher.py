@@ -17,6 +17,7 @@ class ListNetwork(NamedTuple):
     passes: Any
     share_alone: Any  # that pass, of the cases that come this far and fail no other; NaN if none were counted
     share_in_turn: Any  # that pass, of those that fail no earlier condition
+    beyond: Any  # the next rule of its stage that a patient who fails it could still fit
     first_condition: Any  # of each rule
     conclusion: Any  # its position among the classes or the attribute's values
     is_supported: Any  # by some case
@@ -63,7 +64,9 @@ def scan(
     """The first true rule wins, and each earlier one that is unknown takes its share. They go in from `start`."""
     count, left, is_counted, agree, is_filled = start, 1.0, True, True, False
     answered = unanswered = unsupported = 0.0
-    for rule in range(network.first_rule[stage], network.first_rule[stage + 1]):
+    following = network.first_rule[stage]
+    while following < network.first_rule[stage + 1]:
+        rule, following = following, following + 1
         first, end = network.first_condition[rule], network.first_condition[rule + 1]
         share, in_turn, open_tests = 1.0, 1.0, 0
         for condition in range(first, end):
@@ -75,13 +78,13 @@ def scan(
                 share *= network.share_alone[condition] if network.share_alone[condition] > 0 else 0.5
                 in_turn *= network.share_in_turn[condition] if network.share_in_turn[condition] > 0 else 0.5
             elif not holds(network, condition, value):
-                share = 0.0
+                share, following = 0.0, following if is_filled else network.beyond[condition]
                 break
         for condition in range(first, end if marks and (share or is_filled) else first):
             value = patient[network.attribute[condition]]
             unknown[network.attribute[condition]] |= USED if value == value else NEEDED
         if not share:
-            answered, unanswered = answered + left * (not is_filled), unanswered + left * is_filled
+            answered, unanswered = answered + left * (following - rule) * (not is_filled), unanswered + left * is_filled
             continue
         if open_tests > 1:  # One estimate is right if one test is open, and the other if all are.
             share *= (in_turn / share) ** ((open_tests - 1) / (end - first - 1))

@@ -36,17 +36,19 @@ def review(rules: RuleList) -> Review:
 
 class _Atoms:
     def __init__(self, rules: RuleList) -> None:
-        self._values = {attribute.name: attribute.values for attribute in rules.schema.attributes}
+        self._values = {a.name: {value: i for i, value in enumerate(a.values or ())} for a in rules.schema.attributes}
+        self._masks: dict[Condition, int] = {}
         cuts: dict[str, set[float]] = {name: set() for name in self._values}
         for condition in (condition for listed in rules.listing.rules for condition in listed.conditions):
             cuts[condition.attribute] |= {condition.value} if isinstance(condition.value, float) else set()
         self._bit = {name: {cut: 2 << 2 * i for i, cut in enumerate(sorted(cuts[name]))} for name in cuts}
         self.whole = {
-            name: (1 << (len(values or ()) or 2 * len(cuts[name]) + 1)) - 1 for name, values in self._values.items()
+            name: (1 << (len(values) or 2 * len(cuts[name]) + 1)) - 1 for name, values in self._values.items()
         }
 
     def box(self, listed: Listed) -> _Box:
-        return [(condition.attribute, self._mask(condition), condition) for condition in listed.conditions]
+        self._masks |= {each: self._mask(each) for each in listed.conditions if each not in self._masks}
+        return [(condition.attribute, self._masks[condition], condition) for condition in listed.conditions]
 
     def _mask(self, condition: Condition) -> int:
         name = condition.attribute
@@ -54,8 +56,9 @@ class _Atoms:
             at = self._bit[name][condition.value]
             mask = {"=": at, "<": at - 1, ">=": at - 1}.get(condition.op, 2 * at - 1)
         else:
-            named = condition.values
-            mask = sum(1 << i for i, value in enumerate(self._values[name] or ()) if value in named)
+            mask = sum(
+                1 << self._values[name][value] for value in map(str, condition.values) if value in self._values[name]
+            )
         return self.whole[name] & ~mask if condition.op in (">", ">=", "not in") else mask
 
 

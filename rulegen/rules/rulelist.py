@@ -6,6 +6,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rulegen.rules.confidence import cheapest
 from rulegen.rules.list_matcher import ListNetwork
@@ -13,7 +14,7 @@ from rulegen.rules.listing import Listed, Listing, dependencies
 from rulegen.rules.matcher import Key
 from rulegen.rules.network import network_of
 from rulegen.rules.rule import Condition, Rule, check_number
-from rulegen.schema import Attribute, Floats, Schema
+from rulegen.schema import Floats, Schema
 from rulegen.tree import LEAF, NOWHERE, Tree
 
 
@@ -77,10 +78,13 @@ class RuleList:
         listing, attributes = self.listing, self.schema.attributes
         rules = [listing.rules[i] for i in self.order]
         conditions = [condition for listed in rules for condition in listed.conditions]
-        passing = [_passing(attributes[self._place[c.attribute]], c) for c in conditions]
+        distinct = {condition: place for place, condition in enumerate(dict.fromkeys(conditions))}
+        kinds = np.array([distinct[condition] for condition in conditions], np.int64)
+        places = {a.name: {value: place for place, value in enumerate(a.values or ())} for a in attributes}
+        passing = [_passing(places[condition.attribute], condition) for condition in distinct]
         lengths, bounds = (
             np.array(list(map(len, passing)), np.int64),
-            np.array(list(map(_bounds, conditions))).reshape(-1, 2),
+            np.array(list(map(_bounds, distinct))).reshape(-1, 2),
         )
         concluded = [(attributes[self._place[name]].values or (), listing.otherwise.get(name)) for name in self.stages]
         sizes = [sum(listed.concludes == name for listed in rules) for name in (*self.stages, None)]
@@ -92,12 +96,16 @@ class RuleList:
         shares = np.array([s for r in rules for s in r.shares or (np.nan, np.nan) * len(r.conditions)], np.float64)
         return ListNetwork(
             attribute=np.array([self._place[condition.attribute] for condition in conditions], np.int64),
-            low=bounds[:, 0].copy(),
-            high=bounds[:, 1].copy(),
-            first_value=np.where(lengths > 0, np.cumsum(lengths) - lengths, NOWHERE),
-            passes=np.array([passes for each in passing for passes in each], np.bool_),
+            low=bounds[kinds, 0],
+            high=bounds[kinds, 1],
+            first_value=np.where(lengths > 0, np.cumsum(lengths) - lengths, NOWHERE)[kinds],
+            passes=np.concatenate([np.empty(0, np.bool_), *passing]),
             share_alone=shares[::2].copy(),
             share_in_turn=shares[1::2].copy(),
+            beyond=np.array(
+                _beyond(rules) if listing.fills is None else [i + 1 for i, r in enumerate(rules) for _ in r.conditions],
+                np.int64,
+            ),
             first_condition=np.cumsum([0, *(len(listed.conditions) for listed in rules)]),
             conclusion=np.array(list(map(self._position, rules)), np.int64),
             is_supported=np.array([sum(listed.class_cases or ()) > 0 for listed in rules]),
@@ -124,9 +132,29 @@ class RuleList:
 _STUMP = Tree(np.array([LEAF]), np.array([np.nan]), np.zeros(2, np.int64), np.empty(0, np.int64), np.ones((1, 1)))
 
 
-def _passing(attribute: Attribute, condition: Condition) -> list[bool]:
-    listed = condition.values
-    return [(value in listed) != (condition.op == "not in") for value in attribute.values or ()]
+def _passing(places: dict[Any, int], condition: Condition) -> NDArray[np.bool_]:
+    passes = np.full(len(places), condition.op == "not in")
+    passes[[places[value] for value in condition.values if value in places]] = condition.op != "not in"
+    return passes
+
+
+def _beyond(rules: list[Listed]) -> list[int]:
+    """A tree's rules come in runs that share a condition, or narrow it. Who fails it once fails the whole run."""
+    sides: list[dict[tuple[str, str], tuple[Any, int]]] = [{} for _ in range(len(rules) + 1)]
+    found: list[int] = []
+    for place, listed in reversed(list(enumerate(rules))):
+        for condition in reversed(listed.conditions):
+            side, value, following = (condition.attribute, condition.op), condition.value, place + 1
+            while (later := sides[following].get(side)) and rules[following].concludes == listed.concludes:
+                is_narrower = (
+                    isinstance(value, float) and condition.op != "=" and (later[0] < value) == (condition.op[0] == "<")
+                )
+                if not (later[0] == value or is_narrower):
+                    break
+                following = later[1]
+            sides[place][side] = value, following
+            found.append(following)
+    return found[::-1]
 
 
 def _bounds(condition: Condition) -> Any:
