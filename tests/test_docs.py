@@ -1,9 +1,12 @@
 """The manual's examples run, and it leaves no command or option out."""
 
 import re
+import runpy
 import shlex
 import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -14,10 +17,29 @@ from rulegen.compiler import methods
 from rulegen.settings import Settings
 
 ROOT = Path(__file__).parent.parent
+DOCS = sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))
+QUICK_START = "docs/mulai-cepat.md"
 
 
 def examples(page, language):
     return re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(page):
+    lines = (line for block in examples(page, "sh") for line in block.splitlines() if line.startswith("rulegen "))
+    return [shlex.split(line, comments=True)[1:] for line in lines]
+
+
+def run_commands(cli, page):
+    if not any(command[0] == "import" for command in commands(page)):
+        cli("import", "records.csv")
+        cli("build")
+    return [cli(*command) for command in commands(page)]
+
+
+def anchors(path):
+    headings = re.findall("^#+ (.*)", re.sub("```.*?```", "", path.read_text("utf-8"), flags=re.DOTALL), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 @pytest.fixture(autouse=True)
@@ -26,17 +48,51 @@ def sample_files(records):
         shutil.copy("records.csv", name)
 
 
+@pytest.fixture(autouse=True)
+def no_server(monkeypatch):
+    """`serve` would never return, so only its options are checked."""
+    monkeypatch.setattr(program.commands["serve"], "callback", lambda **_: None)
+
+
+# Khanza's commands need its tables, and run in test_khanza.py.
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/commands.md", "docs/trees.md", "docs/consulting.md", "docs/editing.md", "docs/scale.md"]
+    "page", [page for page in ["README.md", *DOCS] if commands(page) and page not in (QUICK_START, "docs/khanza.md")]
 )
 def test_the_commands_run(cli, page):
-    lines = [line for block in examples(page, "sh") for line in block.splitlines() if line.startswith("rulegen ")]
-    assert lines
-    if not any(line.startswith("rulegen import") for line in lines):
-        cli("import", "records.csv")
-        cli("build")
-    for line in lines:
-        assert cli(*shlex.split(line, comments=True)[1:]).status == 0, line
+    assert [outcome.err for outcome in run_commands(cli, page) if outcome.status] == []
+
+
+def test_the_quick_start_prints_what_it_shows(cli, records, monkeypatch):
+    monkeypatch.setenv("RULEGEN_LANG", "id")
+    for name in "rekam_medis.xlsx", "pasien.xlsx":
+        records.to_excel(name, index=False)
+    outcomes = run_commands(cli, QUICK_START)
+    assert [outcome.err for outcome in outcomes if outcome.status] == []
+    printed = "".join(outcome.out for outcome in outcomes)
+    rule, diagnosis = examples(QUICK_START, "text")
+    assert rule in printed
+    assert diagnosis in printed
+
+
+def test_the_exported_module_is_used_as_shown(cli, db, capsys, monkeypatch):
+    rules = db.build()
+    cli("rules", "-o", "aturan.py")
+    monkeypatch.setitem(sys.modules, "aturan", SimpleNamespace(**runpy.run_path("aturan.py")))
+    exec(examples("docs/exports.md", "python")[0], {})
+    assert capsys.readouterr().out.split()[0] == rules.diagnose({"Demam": "Ya", "Trombosit": 85}).conclusion
+
+
+def test_the_links_lead_somewhere():
+    links = [
+        (ROOT / page, *target.partition("#")[::2])
+        for page in DOCS
+        for target in re.findall(r"\]\((?!https:)([^)]+)\)", (ROOT / page).read_text(encoding="utf-8"))
+    ]
+    assert links
+    for page, name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists(), (page.name, name)
+        assert not anchor or anchor in anchors(target), (page.name, name, anchor)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
