@@ -3,10 +3,12 @@
 import argparse
 import os
 import runpy
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -35,6 +37,13 @@ def workload(shape: str, rows: int, seed: int) -> pd.DataFrame:
     return cases.astype(dict.fromkeys(cases.select_dtypes(exclude="number"), "category"))
 
 
+def save(cases: pd.DataFrame, path: str) -> None:
+    """As plain CSV, in a tenth of the time of `to_csv`."""
+    from pyarrow import csv, table  # Not above, where the peer's scripts would pay for it.
+
+    csv.write_csv(table(cases), path, csv.WriteOptions(quoting_style="none", quoting_header="none"))
+
+
 def peer_tree() -> DecisionTreeClassifier:
     return DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
 
@@ -50,6 +59,20 @@ def encoded(features: pd.DataFrame) -> np.ndarray:
 def best_times(repeats: int, *contenders: Callable[[], object]) -> list[float]:
     """The contenders take turns, so that a slow moment of the machine meets them all."""
     return np.min([[_seconds(contender) for contender in contenders] for _ in range(repeats)], axis=0).tolist()
+
+
+class Spent(NamedTuple):
+    seconds: float
+    gigabytes: float  # at the peak
+
+
+def python(*words: str) -> Spent:
+    """Run a whole process, with its bytecode cached as after an installation. It needs GNU time."""
+    environment = {**os.environ, "PYTHONPATH": os.path.dirname(__file__), "RULEGEN_DB": "rulegen.db"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    start, command = time.perf_counter(), ["time", "--format=%M", sys.executable, *words]
+    said = subprocess.run(command, check=True, capture_output=True, env=environment).stderr
+    return Spent(time.perf_counter() - start, int(said.split()[-1]) * 1024 / 1e9)
 
 
 def print_table(header: list[str], rows: Iterable[list[str]]) -> None:

@@ -3,15 +3,12 @@
 python benchmarks/interfaces.py [--rows 300 100000] [--shapes symptoms gaps labs] [--seed 0]
 """
 
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir
 
 import pandas as pd
-from harness import TARGET, arguments, best_times, encoded, peer_tree, print_table, workload
+from harness import TARGET, arguments, best_times, encoded, peer_tree, print_table, python, save, workload
 
 import rulegen
 
@@ -27,13 +24,8 @@ harness.peer_tree().fit(harness.encoded(cases.drop(columns="{TARGET}")), cases["
 CALLS = 1000
 
 
-def python(*words: str) -> None:
-    environment = {**os.environ, "PYTHONPATH": os.path.dirname(__file__), "RULEGEN_DB": "rulegen.db"}
-    subprocess.run([sys.executable, *words], check=True, capture_output=True, env=environment)
-
-
 def compare(cases: pd.DataFrame, repeats: int) -> Iterator[str]:
-    cases.to_csv("cases.csv", index=False)
+    save(cases, "cases.csv")
     patients = cases.drop(columns=TARGET)
     rules, tree = rulegen.learn(cases), peer_tree().fit(encoded(patients), cases[TARGET])
     patient, row = patients.iloc[0].dropna().to_dict(), encoded(patients)[:1].copy()
