@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
 
+import orjson
 from flask import Blueprint, Request, Response, g, request
 
 from rulegen.errors import RulegenError
@@ -17,7 +18,6 @@ PREFIX = "/api/v1"
 routes = Blueprint("api", __name__, url_prefix=PREFIX)
 
 _MOST_PATIENTS, _MOST_BYTES, _LONGEST_VALUE = 1000, 4 * 10**6, 2000
-_encoded = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class _NoRules(RulegenError):
@@ -115,4 +115,4 @@ def _sent(asked: Request, name: str) -> object:
 
 
 def _reply(content: dict[str, Any], status: int = 200) -> Response:
-    return Response(_encoded(content).encode(), status, content_type="application/json")
+    return Response(orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY), status, content_type="application/json")

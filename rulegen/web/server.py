@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import warnings
 from collections.abc import Iterable
 from ipaddress import ip_address
 from typing import Any
@@ -37,15 +38,17 @@ class Server:
         self.is_exposed = not (is_secure or ip_address(bound).is_loopback)
         proxy = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": "x-forwarded-for"} if url else {}
         logging.getLogger("waitress").setLevel(logging.ERROR)
-        self._server = waitress.create_server(
-            self.app,
-            sockets=[listener],
-            threads=8,
-            ident="rulegen",
-            url_scheme="https" if is_secure else "http",
-            max_request_body_size=2 * most_megabytes * 10**6,  # Up to here, the application explains the limit.
-            **proxy,
-        )
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            self._server = waitress.create_server(
+                self.app,
+                sockets=[listener],
+                threads=8,
+                ident="rulegen",
+                url_scheme="https" if is_secure else "http",
+                max_request_body_size=2 * most_megabytes * 10**6,  # Up to here, the application explains the limit.
+                send_bytes=18_000,  # A short reply leaves in one piece, which nearly doubles the API's rate.
+                **proxy,
+            )
 
     def run(self) -> None:
         self._server.run()

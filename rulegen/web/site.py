@@ -18,6 +18,7 @@ from rulegen.errors import RulegenError
 from rulegen.rulebase import RuleBase
 
 _SECONDS_FRESH = 1.0
+_SECONDS_BETWEEN_LOOKS = 0.004  # Each look at the file hands the interpreter to another thread.
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,13 @@ class Site:
         self.desk.open()
         self._reading, self._asking = threading.Lock(), threading.Lock()
         self._snapshot, self._stamp, self._due = Snapshot(None, 0, Office()), self._file_stamp(), 0.0
+        self._next_look = 0.0
         self.refresh()
 
     @property
     def now(self) -> Snapshot:
         """Another program's change shows at once in a SQLite file, and within a second on a server."""
-        if (time.monotonic() > self._due or self._file_stamp() != self._stamp) and self._asking.acquire(blocking=False):
+        if self._is_stale() and self._asking.acquire(blocking=False):
             (thread := threading.Thread(target=self._try_to_refresh, daemon=True)).start()
             thread.join(_SECONDS_FRESH)
         return self._snapshot
@@ -82,6 +84,12 @@ class Site:
             self._snapshot = Snapshot(
                 rules, standing.newest, standing.office, standing.sample_versions, standing.records
             )
+
+    def _is_stale(self) -> bool:
+        if (now := time.monotonic()) < self._next_look:
+            return False
+        self._next_look = now + _SECONDS_BETWEEN_LOOKS
+        return now > self._due or self._file_stamp() != self._stamp
 
     def _try_to_refresh(self) -> None:
         """Diagnoses go on while the database is away."""

@@ -48,13 +48,13 @@ def worksheet(format: str | None = None) -> Any:
 
     def work() -> Any:
         sheet = desk.worksheet(rules.version, node=node, lang=lang, depth=None if format else _LEVELS_ON_A_PAGE)
-        return sheet.export(format) if format else (sheet._repr_html_(), sheet.rules.version, sheet.onward)
+        return sheet.export(format) if format else (sheet._repr_html_(), sheet.onward)
 
     key = "records", "worksheet", rules.version, lang, node, format
     found = awaited(key, Message("Working out the worksheet"), work, now().cases)
     if format:
         return download(found, f"worksheet-{rules.version}.{format}", now().is_of_the_sample(rules.version))
-    return page("worksheet", body=found[0], is_current=found[1] is not None, onward=found[2], node=node)
+    return page("worksheet", body=found[0], onward=found[1], node=node)
 
 
 @routes.get("/evaluation")
@@ -109,7 +109,7 @@ def _measured(query: dict[str, str], basis: Hashable) -> Measured:
             study.notes,
             tables.headline(found) if found else [],
             blocks,
-            [tables.tuning_table(tuning)] if tuning else [],
+            [*study.tuning_design, tables.tuning_table(tuning)] if tuning else [],
             plots,
         )
 
