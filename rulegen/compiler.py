@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import overload, overload_method, register_jitable
 
 from rulegen.language import Message
@@ -61,7 +62,7 @@ def methods(kind: type[R]) -> type[R]:
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that Python calls. It releases the GIL.
 
-    Its arrays and numbers must always have the same types. Its NamedTuples may be of any class.
+    Its numbers must always have the same types. Its NamedTuples may be of any class, and its arrays of any dtype.
     """
     variants: dict[object, Any] = {}
 
@@ -77,7 +78,11 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _classes(values: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple((type(value), _classes(value)) for value in values if isinstance(value, tuple))
+    return tuple(
+        value.dtype if isinstance(value, np.ndarray) else (type(value), _classes(value))
+        for value in values
+        if isinstance(value, tuple | np.ndarray)
+    )
 
 
 def _compiled(function: Any, classes: object, arguments: tuple[Any, ...]) -> Any:

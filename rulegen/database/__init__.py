@@ -100,6 +100,8 @@ class Database(History, Screening, Study):
 
         `force` displaces rules that were edited by hand. The other keywords are those of `learn`.
         """
+        from pyarrow import default_memory_pool
+
         from rulegen.learning import learned
 
         chosen = Settings.of(settings)
@@ -110,6 +112,7 @@ class Database(History, Screening, Study):
         cases = self._with_confirmed(prepared.cases, prepared.recipe)
         if added := len(cases) - len(prepared.cases):
             notices.info(Message("Confirmed consultations that join the cases: {count}.", count=added))
+        default_memory_pool().release_unused()  # Arrow keeps what the records took, and NumPy cannot use it.
         return self._stored(learned(cases, prepared.recipe, chosen), provenance, force)
 
     def _local_cases(self, table: str | None, settings: Settings, force: bool) -> "tuple[Preparation, Provenance]":

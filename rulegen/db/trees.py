@@ -18,9 +18,11 @@ Rows = dict[sa.Table, list[Any]]
 EXTRAS = (tables.figures, tables.surrogates, tables.curves)
 """The tables that only a tree with a row in `tables.trees` uses."""
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+
 
 def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _ENCODER.encode(value)
 
 
 def rows_of(tree: Tree, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:

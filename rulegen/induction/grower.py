@@ -87,7 +87,7 @@ def grow(training: Training, lists: Integers, method: Method, pool: Executor) ->
             harvest.add(grown, pile.waiting["parent"])
             limits = limits._replace(least_score=harvest.least_score)
             if len(pile.waiting) > 1 and len(running) + len(done) < thread_count():
-                lower, pile = _halves(pile)
+                (lower, pile), workspace = _halves(pile), None  # Half a pile needs a smaller workspace.
                 running.add(pool.submit(take_turn, lower, None))
             if len(pile.waiting):
                 running.add(pool.submit(take_turn, pile, workspace))

@@ -33,7 +33,7 @@ _ROWS_IN_CACHE = 16_384
 
 
 class Table(NamedTuple):
-    codes: NDArray[np.uint16]  # row by nominal attribute, so that counting a case reads one cache line
+    codes: NDArray[np.uint8 | np.uint16]  # row by nominal attribute, so that counting a case reads one cache line
     ranks: Indices  # numeric attribute by row
     column: Integers  # each attribute's place in `codes` or `ranks`
     values: Integers  # each attribute's number of values; 0 if it is numeric
@@ -82,7 +82,7 @@ def tabulate(cases: Cases, pool: Executor) -> tuple[Training, Integers]:
     column = np.where(values > 0, np.cumsum(values > 0), np.cumsum(values == 0)) - 1
     rows = len(cases)
 
-    codes = np.empty((rows, len(nominal)), np.uint16)
+    codes = np.empty((rows, len(nominal)), np.min_scalar_type(values.max(initial=0)))
     ranks = np.empty((len(numeric), rows), np.uint32)
     lists = np.empty((len(numeric), rows), np.int64)
     interleaved = pool.submit(_interleave, nominal, codes)
@@ -104,10 +104,10 @@ def tabulate(cases: Cases, pool: Executor) -> tuple[Training, Integers]:
     return Training(table, whole, distinct), lists
 
 
-def _interleave(columns: list[NDArray[Any]], codes: NDArray[np.uint16]) -> None:
+def _interleave(columns: list[NDArray[Any]], codes: NDArray[Any]) -> None:
     for start in range(0, len(codes) if columns else 0, _ROWS_IN_CACHE):
         rows = slice(start, start + _ROWS_IN_CACHE)
-        codes[rows] = np.array([column[rows] for column in columns]).astype(np.uint16).T + np.uint16(1)
+        codes[rows] = np.array([column[rows] for column in columns]).astype(codes.dtype).T + 1
 
 
 def _rank(labels: NDArray[np.uint16], column: Floats, ranks: Indices, entries: Integers) -> Floats:

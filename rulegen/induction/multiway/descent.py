@@ -58,6 +58,14 @@ def with_room(descent: Descent, height: int) -> Descent:
     return descent._replace(frames=frames, cases=cases)
 
 
+def without_room(descent: Descent, height: int, table: Table, home: Records) -> Descent:
+    """Free what dealing has used, while the stack waits. Cases that were only reordered go back to their `home`."""
+    used = descent.cases[: descent.frames[height - 1]["free"]]
+    cases = home if len(used) == len(home) else np.empty_like(used)
+    cases[:] = used
+    return descent._replace(cases=cases, deal=new_deal(table, len(home)))
+
+
 @inner
 def is_dealt(split: Any, frame: Any) -> bool:
     return bool(frame.to_deal > split.branches)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rulegen.compiler import inner, kernel, thread_count, thread_pool
-from rulegen.induction.multiway.descent import Descent, descend, is_dealt, new_descent, with_room
+from rulegen.induction.multiway.descent import Descent, descend, is_dealt, new_descent, with_room, without_room
 from rulegen.induction.multiway.measures import all_whole, pessimistic_errors, weigh_classes
 from rulegen.induction.multiway.skeleton import Skeleton
 from rulegen.induction.partition import Routes
@@ -63,7 +63,7 @@ def prune(skeleton: Skeleton, training: Training, confidence: float) -> Records:
             with cores:
                 height, handed_over = _prune(table, pruning, descent, height, shared)
             if handed_over:
-                children = descent.frames[1:height]
+                children, descent = descent.frames[1:height], without_room(descent, height, table, cases)
                 parts = [descent.cases[child["start"] : child["end"]] for child in children]
                 with thread_pool() as pool:
                     errors = pool.map(errors_after_pruning, children["node"], parts, repeat(held + len(cases)))
@@ -75,7 +75,7 @@ def prune(skeleton: Skeleton, training: Training, confidence: float) -> Records:
     progress.info(Message("Pruning the tree"))
     with thread_pool() as pool:
         try:
-            pool.submit(errors_after_pruning, 0, training.cases, 0).result()
+            pool.submit(errors_after_pruning, 0, training.cases.copy(), 0).result()
         finally:
             ended.set()  # After Ctrl-C the threads stop at their next turn.
     return verdicts

@@ -72,7 +72,8 @@ def read_values(column: Column, ledger: Ledger, kind: str | None = None, is_kept
             strays += count
         else:
             groups[sides.get(word_of(text), value_key(text)) if sides else value_key(text)][text] = count
-    shown = {group: max(sorted(texts), key=texts.__getitem__) for group, texts in groups.items()}
+    # Of spellings that are equally common, a word reads better than its initial.
+    shown = {group: max(sorted(texts), key=lambda t: (texts[t], len(t) > 1)) for group, texts in groups.items()}
     if ticked:
         shown[True] = "Ya" if word_of(shown.get(True, "v")) in TICKS else shown[True]
         shown.setdefault(False, no_for(shown[True]))
