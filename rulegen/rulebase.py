@@ -52,13 +52,8 @@ class RuleBase:
         settings: Settings,
         origin: Origin | None = None,
     ) -> None:
-        self.schema, self.knowledge, self.recipe, self.settings, self.origin = (
-            schema,
-            knowledge,
-            recipe,
-            settings,
-            origin,
-        )
+        self.schema, self.knowledge, self.recipe = schema, knowledge, recipe
+        self.settings, self.origin = settings, origin
         costs = cost_matrix(schema.classes, settings)
         self._rules: Rules = (
             RuleSet(schema, knowledge, settings.smoothing, costs)
@@ -128,9 +123,7 @@ class RuleBase:
 
     def consult(self, known: "Patient | None" = None, lang: str = "en") -> Consultation:
         """Start a consultation, which asks only what the diagnosis needs beyond what is `known`."""
-        return Consultation(
-            self._rules, self.reader, dict(findings_of([] if known is None else known)), checked_language(lang)
-        )
+        return Consultation(self._rules, self.reader, {} if known is None else dict(known), checked_language(lang))
 
     def review(self) -> "Review":
         """The conflicts, unreachable rules and gaps of an ordered list. A tree has none."""
@@ -256,10 +249,6 @@ class _ShownTree(Tree):
 
     def _repr_svg_(self) -> str | None:
         return vars(self)["rules"].draw(lang=default_language()).export("svg") if "rules" in vars(self) else None
-
-
-def findings_of(patient: Patient) -> Any:
-    return patient.items() if hasattr(patient, "items") else patient
 
 
 def checked_language(lang: str) -> str:

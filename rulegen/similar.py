@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulegen.rulebase import Patient, RuleBase, findings_of
+from rulegen.rulebase import Patient, RuleBase
 from rulegen.rules.rule import written
 from rulegen.schema import MISSING, Cases
 
@@ -21,7 +21,7 @@ class SimilarCase:
 
 def most_similar(rules: RuleBase, patient: Patient, cases: Cases, count: int) -> list[SimilarCase]:
     """By Gower's measure over what is known of the patient. The attributes of the patient's own rules count double."""
-    values, attributes = rules.reader.read(findings_of(patient))[0], rules.schema.attributes
+    values, attributes = rules.reader.read(patient)[0], rules.schema.attributes
     deciding = {finding.condition.attribute for finding in rules.explain(patient).findings}
     shown = [place for place, attribute in enumerate(attributes) if attribute.name in rules.tested]
     distance, total, columns, spans = np.zeros(len(cases)), 0, {}, {}

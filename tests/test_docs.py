@@ -85,7 +85,7 @@ def test_the_exported_module_is_used_as_shown(cli, db, capsys, monkeypatch):
 def test_the_links_lead_somewhere():
     links = [
         (ROOT / page, *target.partition("#")[::2])
-        for page in DOCS
+        for page in ["README.md", *DOCS]
         for target in re.findall(r"\]\((?!https:)([^)]+)\)", (ROOT / page).read_text(encoding="utf-8"))
     ]
     assert links

@@ -16,6 +16,7 @@ from support import TARGET
 
 import rulegen
 from rulegen.export import FORMATS, copy_template
+from rulegen.export.programs import program
 from rulegen.export.sheet import markdown
 
 FORMULAS = ["=1+1", "@SUM(A1)", "+cmd|' /C calc'!A0", "-2+3", "<r>x</r>"]
@@ -124,3 +125,12 @@ def test_a_name_that_a_format_cannot_hold_is_refused(format, name):
     rules = rulegen.read_rules(f"IF {json.dumps(name)} > 1 THEN Flu")
     with pytest.raises(rulegen.RulegenError, match="cannot"):
         rules.export(format)
+
+
+@pytest.mark.parametrize("format", ["sqlite", "spark", "clips", "pmml"])
+def test_too_many_probabilities_are_refused_with_the_rules_that_fit(format, records, monkeypatch):
+    rules = rulegen.learn(records)
+    monkeypatch.setattr(program, "MOST_PROBABILITIES", 5 * len(rules.schema.classes))
+    with pytest.raises(rulegen.RulegenError, match="at most 5 rules"):
+        rules.export(format)
+    assert rulegen.learn(records, max_rules=5).export(format)

@@ -120,3 +120,13 @@ def test_hundreds_of_values_and_diagnoses():
     village = np.arange(2000) % 500
     cases = pd.DataFrame({"Desa": [f"D{v}" for v in village], TARGET: [f"P{v}" for v in village]})
     assert rulegen.learn(cases, keep="Desa").diagnose_all(cases)["conclusion"].equals(cases[TARGET])
+
+
+@pytest.mark.parametrize("values", [255, 256])
+def test_the_last_value_keeps_its_branch_where_codes_widen(values):
+    strains = np.repeat(np.arange(values), 4)
+    cases = pd.DataFrame(
+        {"Galur": pd.Categorical([f"G{n:03}" for n in strains]), TARGET: np.where(strains % 2, "A", "B")}
+    )
+    rules = rulegen.learn(cases, keep="Galur")
+    assert rules.diagnose_all(cases)["conclusion"].tolist() == cases[TARGET].tolist()

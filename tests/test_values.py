@@ -158,3 +158,8 @@ def test_each_merge_and_mark_is_counted():
 def test_awkward_text_stays_whole(name):
     values = ["Jum'at", 'Flu & "batuk"', "<5 tahun", "=1+1", "dua\nbaris"]
     assert read({name: values * 3}) == {name: values * 3}
+
+
+def test_a_word_wins_a_tie_with_its_initial():
+    cases = pd.DataFrame({"Demam": ["Ya", "Y", "Tidak", "T"] * 3, "Hasil_Diagnosis": ["DBD", "DBD", "Flu", "Flu"] * 3})
+    assert set(rulegen.learn(cases).schema.attributes[0].values) == {"Ya", "Tidak"}

@@ -323,3 +323,12 @@ def test_a_long_name_can_break_in_a_table():
     name = "Kadar_hemoglobin_pada_kunjungan_pertama"
     sheet = rulegen.worksheet(pd.DataFrame({name: list("ppqq"), "y": list("aabb")}), "y", algorithm="id3")
     assert f"<td>{name.replace('_', '_<wbr>')}</td>" in sheet.export("html")
+
+
+def test_fewer_levels_are_shown_of_a_wide_table():
+    signs = np.random.default_rng(0).random((400, 1500)) < 0.5
+    cases = pd.DataFrame(np.where(signs, "Ya", "Tidak")).add_prefix("Gejala_")
+    cases[TARGET] = np.where(signs[:, :9].sum(axis=1) > 4, "Flu", "DBD")
+    wide, narrow = (rulegen.worksheet(cases.iloc[:, kept]) for kept in (slice(None), [*range(9), -1]))
+    assert 0 < len(wide.steps) < 8 < len(narrow.steps)
+    assert wide.onward

@@ -34,7 +34,7 @@ from rulegen.tree import LEAF
 
 OPTIONS = ("depth", "node", "decimals", "lang", "templates")
 
-_USUAL_ENDS, _MOST_CELLS = 60, 5_000_000
+_USUAL_ENDS, _USUAL_CELLS, _MOST_CELLS = 60, 300_000, 5_000_000
 _CLASSES_ALWAYS_SHOWN = 4
 
 
@@ -134,13 +134,13 @@ def worksheet_of(
     sample = weighted(patients := completed(cases, settings)[0], settings)
     replay, costs = Replay(sample, settings), cost_matrix(schema.classes, settings)
     grown, start = replay.tree, place_named(replay.tree, node)
-    depth = (
-        depth_within(grown, start.node, _USUAL_ENDS) if depth is None else Rubric(int, least=1).checked("depth", depth)
-    )
+    width, height = schema.labels + 9, sum(2 + (len(each.values or ()) or 2) for each in schema.attributes)
+    ends = min(_USUAL_ENDS, 2 + _USUAL_CELLS // (width * height + 1))
+    depth = depth_within(grown, start.node, ends) if depth is None else Rubric(int, least=1).checked("depth", depth)
     steps, cells = [], 0
     for step in steps_of(replay, start, depth, costs):
         steps.append(step)
-        cells += sum(2 + len(candidate.branches) for candidate in step.candidates) * (schema.labels + 9)
+        cells += sum(2 + len(candidate.branches) for candidate in step.candidates) * width
         if cells > _MOST_CELLS:
             raise RulegenError("The worksheet would have over {most} cells. Give a smaller --depth.", most=_MOST_CELLS)
         progress.info(Message("Working out node {name}", name=step.node))

@@ -12,7 +12,7 @@ from rulegen.records.cells import UNKNOWN, cell_text, is_void
 from rulegen.records.patient import PatientReader
 from rulegen.records.readers import NominalReader
 from rulegen.records.recipe import Recipe
-from rulegen.rulebase import Patient, RuleBase, findings_of
+from rulegen.rulebase import Patient, RuleBase
 from rulegen.schema import Attribute, Cases
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Clinic(Base):
         It takes the place of the consultation `replacing`, unless that is confirmed.
         """
         rules = _diagnostic(version if isinstance(version, RuleBase) else self.rules(version))
-        findings, diagnosis = rules.reader.attributes(findings_of(patient)), rules.diagnose(patient)
+        findings, diagnosis = rules.reader.attributes(patient), rules.diagnose(patient)
         with self._transaction(writes=True) as connection:
             migrate.upgrade(connection)
             conclusion = (

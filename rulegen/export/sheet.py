@@ -6,10 +6,13 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+import xlsxwriter
+
 from rulegen.errors import RulegenError
 from rulegen.export.legend import legend
 from rulegen.export.naming import inert
 from rulegen.export.wording import KEYWORDS, case_count, figure, percent
+from rulegen.export.workbook import LONGEST_CELL, write_text
 from rulegen.language import Message, printable
 from rulegen.records.recipe import Recipe
 from rulegen.rules.diagnosis import Rules
@@ -17,7 +20,6 @@ from rulegen.rules.rule import Rule
 
 Cell = str | float | None
 
-_LONGEST_CELL = 32_767
 _MARKUP = re.compile(r"[\\`*\[\]|&~$]|<(?!=? )|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -100,8 +102,6 @@ def markdown(text: str) -> str:
 
 
 def as_workbook(fields: dict[str, Any], lang: str) -> bytes:
-    import xlsxwriter
-
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         head, wrapped = book.add_format({"bold": True, "bottom": 1}), {"text_wrap": True, "valign": "top"}
@@ -122,11 +122,7 @@ def as_workbook(fields: dict[str, Any], lang: str) -> bytes:
         _fill(rules, [fields["titles"], *fields["rows"]])
         _fill(
             notes,
-            [
-                *zip(fields["comments"]),
-                (),
-                *((name, takes[:_LONGEST_CELL]) for name, takes in fields["legend"].items()),
-            ],
+            [*zip(fields["comments"]), (), *((name, takes[:LONGEST_CELL]) for name, takes in fields["legend"].items())],
         )
     return content.getvalue()
 
@@ -136,9 +132,7 @@ def _fill(sheet: Any, rows: Iterable[Iterable[Cell]]) -> None:
         for column, cell in enumerate(cells):
             if not isinstance(cell, str):
                 sheet.write(row, column, cell)
-            elif len(cell) > _LONGEST_CELL:
+            elif len(cell) > LONGEST_CELL:
                 raise RulegenError("Rule {number} is too long for a cell of Excel. Export it as CSV.", number=row)
-            elif cell.startswith("<r>") and cell.endswith("</r>"):  # XlsxWriter would take it for its own markup.
-                sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
             else:
-                sheet.write_string(row, column, cell)
+                write_text(sheet, row, column, cell)

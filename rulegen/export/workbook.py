@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 LONGEST_CELL = 32_767
 _MOST_ROWS, _MOST_CELLS = 1_048_575, 10_000_000
+_ROUNDED_FROM = 10**15  # So a longer ID is written as text.
 
 
 def write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
@@ -34,12 +35,9 @@ def as_xlsx(frame: "pd.DataFrame") -> bytes:
             progress.info(Message("Writing: {share:.0%}", share=place / frame.shape[1]))
             sheet.set_column(place, place, min(max(len(str(name)), 10), 40) + 2)
             write_text(sheet, 0, place, str(name), bold)
-            for row, cell in zip(
-                column.notna().to_numpy().nonzero()[0].tolist(), column.dropna().tolist(), strict=True
-            ):
-                if isinstance(cell, float) or (
-                    isinstance(cell, int) and abs(cell) < 10**15
-                ):  # Excel rounds a longer ID.
+            rows = column.notna().to_numpy().nonzero()[0].tolist()
+            for row, cell in zip(rows, column.dropna().tolist(), strict=True):
+                if isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < _ROUNDED_FROM):
                     sheet.write_number(row + 1, place, cell)
                 elif len(text := str(cell)) > LONGEST_CELL:
                     raise RulegenError("That is too much for a workbook. Take it as CSV.")

@@ -39,7 +39,7 @@ def recounted(cases: Cases, counts: Floats) -> Cases:
 def resampled(cases: Cases, grows: bool, seed: int) -> Cases:
     """Every class as large as the largest, by more draws from it; or as small as the smallest."""
     random, (cases, counts) = np.random.default_rng(seed), distinct(cases)
-    whole = _whole(counts)
+    whole = rounded_up(counts)
     classes = [rows for label in range(cases.schema.labels) if len(rows := np.flatnonzero(cases.labels == label))]
     sizes = [int(whole[rows].sum()) for rows in classes]
     for rows, size in zip(classes, sizes, strict=True):
@@ -52,7 +52,7 @@ def resampled(cases: Cases, grows: bool, seed: int) -> Cases:
 
 def dealt(counts: Floats, folds: int, seed: int) -> Iterator[Floats]:
     """For each fold, how many patients of each case it holds."""
-    random, whole = np.random.default_rng(seed), _whole(counts)
+    random, whole = np.random.default_rng(seed), rounded_up(counts)
     left = whole.copy()
     for to_fill in range(min(folds, int(whole.sum())), 0, -1):
         held = _drawn(left, int(left.sum()) // to_fill, random)
@@ -78,7 +78,7 @@ def digests(cases: Cases) -> NDArray[np.uint64]:
     return found
 
 
-def _whole(counts: Floats) -> Integers:
+def rounded_up(counts: Floats) -> Integers:
     whole: Integers = np.maximum(np.ceil(counts.round(9)), 1).astype(np.int64)
     return whole
 

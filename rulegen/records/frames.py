@@ -63,9 +63,7 @@ def is_compact(cells: Any) -> bool:
 
 def compact(texts: Any) -> Any:
     """As a dictionary, unless most of its first cells differ."""
-    if len(pc.unique(start := texts[:100])) > 0.6 * len(start) and len(pc.unique(start := texts[:5000])) > 0.6 * len(
-        start
-    ):
+    if all(len(pc.unique(start)) > 0.6 * len(start) for start in (texts[:100], texts[:5000])):
         return texts
     encoded = texts.dictionary_encode()
     return _dictionary(encoded.indices, encoded.dictionary)

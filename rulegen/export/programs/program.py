@@ -25,6 +25,7 @@ from rulegen.rules.ruleset import RuleSet
 from rulegen.tree import LEAF, NOWHERE
 
 OUTPUTS = ("conclusion", "confidence", "status", "rule")
+MOST_PROBABILITIES = 2_000_000
 
 
 class Answer(NamedTuple):
@@ -60,6 +61,12 @@ class Stage(NamedTuple):
 
 class Program:
     def __init__(self, rules: Rules, recipe: Recipe) -> None:
+        if len(rules) * len(rules.schema.classes) > MOST_PROBABILITIES:
+            raise RulegenError(
+                "With this many diagnoses, SQL, CLIPS and PMML take at most {most} rules. "
+                "Build with --max-rules or --simplify.",
+                most=MOST_PROBABILITIES // len(rules.schema.classes),
+            )
         self.rules, self.schema, self.is_list = rules, rules.schema, isinstance(rules, RuleList)
         self.reader = PatientReader(rules.schema, recipe)
         self._chain = rules.stages if isinstance(rules, RuleList) else []
