@@ -23,27 +23,24 @@ from rulegen.schema import Origin, Schema
 
 class Format(NamedTuple):
     suffix: str
-    media_type: str
     title: Message
     template: str | None = None
 
 
-_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-
 FORMATS = {
-    "text": Format(".txt", "text/plain", Message("Text, which can be edited and loaded"), "rules.txt.jinja"),
-    "json": Format(".json", "application/json", Message("JSON")),
-    "markdown": Format(".md", "text/markdown", Message("Markdown"), "rules.md.jinja"),
-    "html": Format(".html", "text/html", Message("A page to print"), "rules.html.jinja"),
-    "csv": Format(".csv", "text/csv", Message("CSV"), "rules.csv.jinja"),
-    "xlsx": Format(".xlsx", _WORKBOOK, Message("An Excel workbook")),
-    "sqlite": Format(".sql", "application/sql", Message("SQL for SQLite"), "rules.sql.jinja"),
-    "postgresql": Format(".sql", "application/sql", Message("SQL for PostgreSQL"), "rules.sql.jinja"),
-    "mysql": Format(".sql", "application/sql", Message("SQL for MySQL and MariaDB"), "rules.sql.jinja"),
-    "spark": Format(".sql", "application/sql", Message("SQL for Spark"), "rules.spark.sql.jinja"),
-    "python": Format(".py", "text/x-python", Message("A Python module"), "rules.py.jinja"),
-    "clips": Format(".clp", "text/plain", Message("CLIPS"), "rules.clp.jinja"),
-    "pmml": Format(".pmml", "application/xml", Message("PMML"), "rules.pmml.xml.jinja"),
+    "text": Format(".txt", Message("Text, which can be edited and loaded"), "rules.txt.jinja"),
+    "json": Format(".json", Message("JSON")),
+    "markdown": Format(".md", Message("Markdown"), "rules.md.jinja"),
+    "html": Format(".html", Message("A page to print"), "rules.html.jinja"),
+    "csv": Format(".csv", Message("CSV"), "rules.csv.jinja"),
+    "xlsx": Format(".xlsx", Message("An Excel workbook")),
+    "sqlite": Format(".sql", Message("SQL for SQLite"), "rules.sql.jinja"),
+    "postgresql": Format(".sql", Message("SQL for PostgreSQL"), "rules.sql.jinja"),
+    "mysql": Format(".sql", Message("SQL for MySQL and MariaDB"), "rules.sql.jinja"),
+    "spark": Format(".sql", Message("SQL for Spark"), "rules.spark.sql.jinja"),
+    "python": Format(".py", Message("A Python module"), "rules.py.jinja"),
+    "clips": Format(".clp", Message("CLIPS"), "rules.clp.jinja"),
+    "pmml": Format(".pmml", Message("PMML"), "rules.pmml.xml.jinja"),
 }
 _OTHER_NAMES = {"sql": "sqlite", "mariadb": "mysql"}
 _DOCUMENTS = ("text", "markdown", "html", "csv", "xlsx")
