@@ -83,9 +83,8 @@ class Consultation:
         possible = list(map(rules.rule, self.diagnosis.rules[:200]))
         testing = [r for r in possible if any(c.attribute == question.attribute for c in r.conditions)]
         steps = [] if testing or rules.has_surrogates else [r for r in rules if r.concludes]
-        return (testing or [r for r in steps if question.attribute in {c.attribute for c in r.conditions}] or possible)[
-            :_MOST_RULES
-        ]
+        leading = [r for r in steps if any(c.attribute == question.attribute for c in r.conditions)]
+        return (testing or leading or possible)[:_MOST_RULES]
 
     def _question(self, attribute: Attribute) -> Question:
         scale = self._reader.recipe.scales.get(attribute.name)

@@ -135,9 +135,8 @@ class RuleBase:
         """A row for each patient: conclusion, confidence, status, rules and note."""
         from rulegen.rules import batch
 
-        return batch.diagnose_all(self._rules, self._read_all(patients), checked_language(lang)).set_axis(
-            patients.index
-        )
+        diagnoses = batch.diagnose_all(self._rules, self._read_all(patients), checked_language(lang))
+        return diagnoses.set_axis(patients.index)
 
     def probabilities(self, patients: "pd.DataFrame") -> "pd.DataFrame":
         """A row for each patient and a column for each class."""
@@ -159,9 +158,8 @@ class RuleBase:
 
         if not (self.schema.event and isinstance(self._rules, RuleSet)):
             raise RulegenError("These rules do not predict survival.")
-        return batch.survival(self._rules, self._read_all(patients), np.array(times, float, ndmin=1)).set_axis(
-            patients.index
-        )
+        shares = batch.survival(self._rules, self._read_all(patients), np.array(times, float, ndmin=1))
+        return shares.set_axis(patients.index)
 
     @property
     def importance(self) -> dict[str, float]:

@@ -35,19 +35,17 @@ def most_similar(rules: RuleBase, patient: Patient, cases: Cases, count: int) ->
             distance, total = distance + weight * np.nan_to_num(np.minimum(apart, 1), nan=0.5), total + weight
     if not total:
         return []
-    distance = distance.round(9)
-    near = np.flatnonzero(distance <= np.partition(distance, min(count, len(cases)) - 1)[min(count, len(cases)) - 1])
+    distance, last = distance.round(9), min(count, len(cases)) - 1
+    near = np.flatnonzero(distance <= np.partition(distance, last)[last])
     # Ties go by what the cases hold, not by their order.
-    near = near[np.lexsort([cases.labels[near], *(column[near] for column in columns.values()), distance[near]])][
-        :count
-    ]
+    order = np.lexsort([cases.labels[near], *(column[near] for column in columns.values()), distance[near]])
     return [
         SimilarCase(
             1 - float(distance[row]) / total,
             cases.schema.classes[cases.labels[row]],
             {attributes[i].name: _shown(float(columns[i][row]), attributes[i].values, spans[i]) for i in shown},
         )
-        for row in near
+        for row in near[order[:count]]
     ]
 
 

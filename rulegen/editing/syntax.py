@@ -95,9 +95,8 @@ class _Line:
     def __init__(self, number: int, typed: str) -> None:
         self.number, self._held, self._is_loose = number, list[str](), False
         bare = re.sub(f'{_QUOTED}|(?P<stray>["“”])|(?:^|(?<=\\s))#.*', self._hold, typed.replace(_HELD, ""))
-        self.text = re.sub(
-            r"\s{20,}", " ", bare
-        ).strip()  # The patterns are slow on a longer gap. An export quotes one.
+        # The patterns are slow on a longer gap. An export quotes one.
+        self.text = re.sub(r"\s{20,}", " ", bare).strip()
 
     def loosen(self, carried: str) -> str:
         """Allow what people type and no export has. An AND that ends a line is carried over to the next."""

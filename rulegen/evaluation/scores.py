@@ -48,9 +48,8 @@ class Predicted(NamedTuple):
 
     def matrix(self) -> Floats:
         size = self.probabilities.shape[1]
-        return (
-            np.bincount(self.conclusions * size + self.labels, self.counts, size**2).reshape(size, size).astype(float)
-        )
+        cells = np.bincount(self.conclusions * size + self.labels, self.counts, size**2)
+        return cells.reshape(size, size).astype(float)
 
 
 def main_scores(task: str, found: Predicted) -> dict[str, float | None]:

@@ -21,6 +21,7 @@ from rulegen.settings import RUBRICS, TUNABLE, Settings
 
 T = TypeVar("T")
 
+_USUALLY_TUNED = {"cart": "cp", "c45": "pruning_confidence"}
 _VALUES = {
     "cp": (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2),
     "max_depth": (1, 2, 3, 4, 5, 6, 8, 10, 15, 30),
@@ -57,21 +58,14 @@ class Grid:
     def of(cls, given: dict[str, Any], setting: str | None, values: Iterable[float] | None, choose: str) -> "Grid":
         """From the user's settings as they were given, since some defaults follow from the one that is tuned."""
         usual = Settings.of(given)
-        setting = (setting or {"cart": "cp", "c45": "pruning_confidence"}.get(usual.algorithm, "max_depth")).replace(
-            "-", "_"
-        )
+        setting = (setting or _USUALLY_TUNED.get(usual.algorithm, "max_depth")).replace("-", "_")
         Rubric(str, choices=TUNABLE).checked("setting", setting)
         Rubric(str, choices=("best", "1se")).checked("choose", choose)
         if usual.simplify:
             raise RulegenError("A simplified list chooses its own length, so there is nothing to tune.")
         default = _SURVIVAL_CPS if (setting, usual.task) == ("cp", "survival") else _VALUES[setting]
-        tried = {
-            RUBRICS[setting].checked(setting, value)
-            for value in (
-                [] if values is None else np.ravel(list(values) if isinstance(values, Iterable) else values).tolist()
-            )
-            or default
-        }
+        asked = [] if values is None else np.ravel(list(values) if isinstance(values, Iterable) else values).tolist()
+        tried = {RUBRICS[setting].checked(setting, value) for value in asked or default}
         ordered = sorted(tried, reverse=setting in ("cp", "min_cases"))
         return cls(setting, [Settings.of(given | {setting: value}) for value in ordered], choose)
 
@@ -101,9 +95,8 @@ def tuned(cohort: Cohort, grid: Grid, folds: int, repeats: int) -> Tuning:
         trials.append(
             Trial(getattr(settings, grid.setting), float(np.mean(sizes)), means, error and error * repeats**0.5)
         )
-    merits = np.array([next(iter(trial.scores.values())) or 0.0 for trial in trials]) * (
-        -1 if task == "regression" else 1
-    )
+    sign = -1 if task == "regression" else 1
+    merits = sign * np.array([next(iter(trial.scores.values())) or 0.0 for trial in trials])
     best = trials[int((merits >= merits.max() - 1e-12 * abs(merits.max())).argmax())]
     one_se = trials[int((merits >= merits[trials.index(best)] - (best.standard_error or 0)).argmax())]
     return Tuning(grid.setting, trials, best.value, one_se.value, (best if grid.choose == "best" else one_se).value)

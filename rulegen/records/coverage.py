@@ -25,9 +25,8 @@ def records_without_case(records: pd.DataFrame, cases: pd.DataFrame) -> int:
     for record, case in zip(columns_of(records).values(), columns_of(cases).values(), strict=True):
         codes = _shared_codes(record, case)
         here, there = np.split(codes, [len(record.distinct)])
-        group = pd.factorize(
-            group * (codes.max(initial=0) + 1) + np.append(record.spread(here, 0), case.spread(there, 0))
-        )[0]
+        cells = np.append(record.spread(here, 0), case.spread(there, 0))
+        group = pd.factorize(group * (codes.max(initial=0) + 1) + cells)[0]
     surplus = np.bincount(group, np.repeat([1, -1], [len(records), len(cases)]))
     return int(surplus[surplus > 0].sum())
 
@@ -37,9 +36,8 @@ def _shared_codes(*columns: Column) -> NDArray[np.int64]:
     numbers = [column.quantities.numbers(".") for column in columns]
     is_text = [~(np.abs(column) < 2**53) for column in numbers]  # A float would round a longer ID.
     texts = [cell for column, chosen in zip(columns, is_text, strict=True) for cell in column.distinct[chosen].tolist()]
-    text_codes = pd.factorize(
-        np.array(["", *("" if is_mark(t) else value_key(t) for t in map(cell_text, texts))], object)
-    )[0]
+    keys = ["" if is_mark(text) else value_key(text) for text in map(cell_text, texts)]
+    text_codes = pd.factorize(np.array(["", *keys], object))[0]
     codes: NDArray[np.int64] = len(text_codes) + pd.factorize(np.concatenate(numbers))[0]
     codes[np.concatenate(is_text)] = text_codes[1:]
     return codes

@@ -37,9 +37,8 @@ def note_repeated_keys(columns: Mapping[str, Column], choices: Choices, ledger: 
         repeats = int(key.counts.sum()) - len(key.distinct)
     elif patients and (day := visit_column(columns, choices)) is not None:
         key, days = patients[0], day.days()
-        pairs = (key.codes.astype(np.int64) * len(days.cells) + days.codes)[
-            (key.codes != MISSING) & (days.codes != MISSING)
-        ]
+        has_both = (key.codes != MISSING) & (days.codes != MISSING)
+        pairs = (key.codes.astype(np.int64) * len(days.cells) + days.codes)[has_both]
         repeats = len(pairs) - len(pd.unique(pairs))
     else:
         for key in patients[:1]:
