@@ -1,6 +1,5 @@
 """Case-based reasoning: similar cases, saved consultations, and the confirmed ones as cases."""
 
-import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,10 +9,10 @@ from rulegen.db.consultations import Saved
 from rulegen.errors import RulegenError, suggestion
 from rulegen.records.cells import UNKNOWN, cell_text, is_void
 from rulegen.records.patient import PatientReader
-from rulegen.records.readers import NominalReader
+from rulegen.records.readers import class_named
 from rulegen.records.recipe import Recipe
 from rulegen.rulebase import Patient, RuleBase
-from rulegen.schema import Attribute, Cases
+from rulegen.schema import Cases
 
 if TYPE_CHECKING:
     from rulegen.similar import SimilarCase
@@ -66,7 +65,7 @@ class Clinic(Base):
         if saved is None:
             raise RulegenError("There is no consultation {number}. See: rulegen consultations", number=number)
         if diagnosis is not None:
-            diagnosis = _class_named(diagnosis, self.rules(saved.version).schema.classes, new)
+            diagnosis = _true_diagnosis(diagnosis, self.rules(saved.version).schema.classes, new)
         with self._transaction(writes=True) as connection:
             migrate.upgrade(connection)
             consultations.confirm(connection, number, diagnosis)
@@ -93,10 +92,9 @@ def _diagnostic(rules: RuleBase) -> RuleBase:
     return rules
 
 
-def _class_named(typed: str, classes: tuple[str, ...], may_be_new: bool) -> str:
-    place = NominalReader(Attribute("", classes), {}).read(typed).value
-    if not math.isnan(place):
-        return classes[int(place)]
+def _true_diagnosis(typed: str, classes: tuple[str, ...], may_be_new: bool) -> str:
+    if (known := class_named(typed, classes)) is not None:
+        return known
     if may_be_new and not is_void(cell_text(typed)):
         return cell_text(typed)
     raise RulegenError(

@@ -99,8 +99,7 @@ class Desk(Database):
         with self._transaction(writes=False) as connection:
             if not (name := find_table(connection, RECORDS)):
                 return Preview(len(frame), list(frame.columns))
-            backend, table = backend_of(connection), Table(name)
-            count = backend.run(f"SELECT count(*) FROM {backend.quoted(name)}").scalar_one()
+            table, count = Table(name), backend_of(connection).row_count(name)
             headers, is_repeat = tuple(_headers(connection, table)), was_imported(connection, frame, table)
         return Preview(len(frame), list(frame.columns), count, headers, is_repeat)
 

@@ -75,6 +75,9 @@ class Backend(ABC):
     def view_names(self, schema: str | None) -> list[str]:
         return sa.inspect(self.connection).get_view_names(schema)
 
+    def row_count(self, table: str) -> int:
+        return int(self.run(f"SELECT count(*) FROM {self.quoted(table)}").scalar_one())
+
     def quoted(self, *names: str | None) -> str:
         mark = self.quotation_mark
         return ".".join(mark + name.replace(mark, 2 * mark) + mark for name in names if name is not None)

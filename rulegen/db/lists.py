@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import sqlalchemy as sa
 
 from rulegen.db import tables, trees
@@ -27,7 +26,7 @@ def listing_of(rows: Rows, schema: Schema) -> Listing:
     """Raises ValueError, LookupError or TypeError if the rows are damaged."""
     whole, classes = json.loads(rows[tables.lists][0].figures), len(schema.classes)
     tree = trees.tree_of(rows, schema) if rows[tables.nodes] else None
-    fills = None if whole["fills"] is None else np.array(whole["fills"], np.float64).reshape(len(schema.attributes))
+    fills = trees.read_fills(whole["fills"], schema)
     rules = tuple(map(_listed, rows[tables.rules]))
     for rule in rules:  # The compiled matcher trusts these lengths.
         if (

@@ -105,13 +105,12 @@ def lag(connection: sa.Connection, cases: Rows, recipe: Recipe) -> int | None:
     name = find_table(connection, RECORDS)
     if not name or cases.name != CASES or cases.is_derived or not cases.note.follows_records:
         return None
-    records, backend = Table(name), backend_of(connection)
+    records = Table(name)
     headers = headers_of(connection, records, note_of(connection, records))
     if shared := links(list(headers.values()), list(cases.frame.columns), recipe):
         linked = read_frame(connection, records, shared)[list(shared)]
         return records_without_case(linked, cases.frame[list(shared.values())])
-    count: int = backend.run(f"SELECT count(*) FROM {backend.quoted(name)}").scalar_one()
-    return max(count - len(cases.frame), 0)
+    return max(backend_of(connection).row_count(name) - len(cases.frame), 0)
 
 
 def _rows(connection: sa.Connection, table: Table) -> Rows:

@@ -25,6 +25,10 @@ def as_json(value: object) -> str:
     return _ENCODER.encode(value)
 
 
+def read_fills(stored: list[float | None] | None, schema: Schema) -> Floats | None:
+    return None if stored is None else np.array(stored, np.float64).reshape(len(schema.attributes))
+
+
 def rows_of(tree: Tree, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
     """Each table with its columns, without the version."""
     places, is_leaf = range(len(tree)), tree.attribute == LEAF
@@ -58,9 +62,7 @@ def tree_of(rows: Rows, schema: Schema) -> Tree:
     whole = json.loads(rows[tables.trees][0].figures)
     more: dict[str, Any] = {name: whole[name] for name in ("is_strict", "cp")}
     more["validation"] = tuple(map(tuple, whole["validation"]))
-    more["fills"] = (
-        None if whole["fills"] is None else np.array(whole["fills"], np.float64).reshape(len(schema.attributes))
-    )
+    more["fills"] = read_fills(whole["fills"], schema)
     for name, column in zip(PER_NODE, _columns(rows, tables.figures)[2:], strict=True):
         if column and column[0] is not None:
             figures = _read_by_label(column, schema) if isinstance(column[0], str) else np.array(column, np.float64)

@@ -1,14 +1,12 @@
 """The class that sensitivity is about."""
 
-import math
-
 import numpy as np
 
 from rulegen.errors import RulegenError, suggestion
 from rulegen.records.judging.vocabulary import tick_sides, word_of
 from rulegen.records.names import has_word, words
-from rulegen.records.readers import NominalReader
-from rulegen.schema import Attribute, Cases
+from rulegen.records.readers import class_named
+from rulegen.schema import Cases
 
 _DENIALS = words("tidak tdk bukan non no not belum")
 _WELL = words(
@@ -24,9 +22,9 @@ def positive_class(cases: Cases, named: str | None) -> str | None:
     """Of two classes, the disease if their names tell, and else the rarer."""
     classes = cases.schema.classes
     if named is not None:
-        if math.isnan(place := NominalReader(Attribute("", classes), {}).read(named).value):
+        if (found := class_named(named, classes)) is None:
             raise RulegenError("There is no diagnosis '{name}'. {hint}", name=named, hint=suggestion(named, classes))
-        return classes[int(place)]
+        return found
     if len(classes) != 2:
         return None
     sizes = np.bincount(cases.labels, cases.sizes, 2)

@@ -74,6 +74,11 @@ class NominalReader:
         )
 
 
+def class_named(typed: str, classes: tuple[str, ...]) -> str | None:
+    place = NominalReader(Attribute("", classes), {}).read(typed).value
+    return None if math.isnan(place) else classes[int(place)]
+
+
 class NumericReader:
     def __init__(self, name: str, scale: Scale) -> None:
         self.name, self.scale = name, scale

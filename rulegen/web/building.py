@@ -8,7 +8,7 @@ from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.settings import Settings
 from rulegen.web.access import ADMINISTRATOR, open_to
-from rulegen.web.forms import OF_LEARNING, OF_RECORDS, fields_for, settings_in
+from rulegen.web.forms import OF_LEARNING, OF_RECORDS, fields_for, of_records, settings_in
 from rulegen.web.pages import Outcome, go, launched, now, page, state, tell, visit
 from rulegen.web.rewording import settings_named
 from rulegen.web.writing import or_back
@@ -37,7 +37,7 @@ def build() -> Any:
     me.keep("build form", {name: request.form.get(name, "") for name in OF_LEARNING})
     with or_back(back):
         learning = settings_in(request.form, OF_LEARNING)
-        Settings.of(_of_records(snapshot.settings) | learning | {"config": site.config})
+        Settings.of(of_records(snapshot.settings) | learning | {"config": site.config})
         if site.desk.shelf(snapshot.table).table is None:
             if snapshot.table is None:  # Of a chosen one that is gone, that page tells.
                 tell(Message("There are no records yet. Add some first."), "error")
@@ -46,7 +46,7 @@ def build() -> Any:
     def work() -> Outcome:
         with site.desk.office() as office:  # First, since the records may be corrected while it runs.
             present = office.choices.get("settings", snapshot.settings)
-            office.choices["settings"] = chosen = _of_records(present) | learning
+            office.choices["settings"] = chosen = of_records(present) | learning
         me.kept.pop("build form", None)
         try:
             rules = site.desk.build(snapshot.table, force=force, config=site.config, **chosen)
@@ -62,7 +62,3 @@ def build() -> Any:
         return Outcome(onward, Message("Version {version} is built.", version=rules.version))
 
     return launched(Message("Building the rules"), work, back, only="build")
-
-
-def _of_records(settings: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in settings.items() if name in OF_RECORDS}

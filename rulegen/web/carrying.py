@@ -8,7 +8,7 @@ from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.records.names import Names
 from rulegen.settings import Settings
-from rulegen.web.forms import OF_LEARNING, OF_RECORDS, text_of
+from rulegen.web.forms import OF_LEARNING, of_records, text_of
 from rulegen.web.words import LABELS
 
 _ONE_COLUMN = ("target", "event", "weights", "frequency", "patient")
@@ -41,7 +41,7 @@ def carried_over(settings: Mapping[str, Any], old_columns: list[str], new_column
 
 def for_its_task(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Without the ways of learning that do not go with what is predicted."""
-    kept = {name: value for name, value in settings.items() if name in OF_RECORDS}
+    kept = of_records(settings)
     task = {"task": Settings.of(kept).task}
     for name in filter(settings.__contains__, OF_LEARNING):
         with suppress(RulegenError):

@@ -65,3 +65,7 @@ def _value(name: str, text: str) -> object:
         except ValueError:
             raise RulegenError("{name} must be a number, such as 2 or 0.25.", name=name) from None
     return text == "yes" if kind is bool else text
+
+
+def of_records(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in OF_RECORDS}
