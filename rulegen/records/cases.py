@@ -20,8 +20,9 @@ from rulegen.records.decisions import Decision, Ledger
 from rulegen.records.judging.compounds import Compounds
 from rulegen.records.judging.findings import read_findings
 from rulegen.records.judging.identifiers import text_reason
-from rulegen.records.judging.keys import identities, note_repeated_keys, patient_key, patient_serials
+from rulegen.records.judging.keys import identities, patient_key, patient_serials
 from rulegen.records.judging.leaks import Leaks
+from rulegen.records.judging.repeats import note_repeated_keys
 from rulegen.records.judging.targets import take_targets
 from rulegen.records.judging.widening import widened
 from rulegen.records.names import Names

@@ -1,4 +1,4 @@
-"""Keys that repeat, as they do when patients return, or when a join has multiplied the visits."""
+"""The column that tells which records are of one patient."""
 
 from collections.abc import Mapping
 
@@ -6,15 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rulegen.language import Message
 from rulegen.records.cells import is_void
-from rulegen.records.choices import Choices
 from rulegen.records.columns import Column
 from rulegen.records.decisions import Ledger
-from rulegen.records.judging.ages import visit_column
-from rulegen.records.judging.headers import is_visit_key
 from rulegen.records.judging.identifiers import text_reason
-from rulegen.records.names import has_word, name_words, words
+from rulegen.records.names import has_word, words
 from rulegen.schema import MISSING
 
 _RECORD_NUMBER = words("nrm rm rkm rekam mrn norm medrec pasien patient person nik")
@@ -25,31 +21,6 @@ _NOT_THE_PATIENT = words(
     "desa puskesmas klinik hospital rt rw pos"
 )
 _ORNAMENTS = r"\.0+$|\b(tn|ny|nn|an|by|sdri?|bpk|hj|mrs?|ms)\b[. ]|, ?(tn|ny|nn|an|by|sdri?)\.?$|[\s.,/'_-]"
-
-
-def note_repeated_keys(columns: Mapping[str, Column], choices: Choices, ledger: Ledger) -> None:
-    """A record number repeats when a patient returns, so it counts only on one date."""
-    keys = _keys(columns, ledger)
-    visits = [key for key in keys if is_visit_key(key.name) or name_words(key.name) == ["id"]]
-    patients = list(filter(is_record_number, keys))
-    if visits:
-        key = max(visits, key=lambda key: len(key.distinct))
-        repeats = int(key.counts.sum()) - len(key.distinct)
-    elif patients and (day := visit_column(columns, choices)) is not None:
-        key, days = patients[0], day.days()
-        has_both = (key.codes != MISSING) & (days.codes != MISSING)
-        pairs = (key.codes.astype(np.int64) * len(days.cells) + days.codes)[has_both]
-        repeats = len(pairs) - len(pd.unique(pairs))
-    else:
-        for key in patients[:1]:
-            reason = Message("repeated, as when patients return; each row is a case")
-            ledger.note(key.name, "repeated_key", reason, int(key.counts.sum()) - len(key.distinct), tell=True)
-        return
-    reason = Message(
-        "{count:row/rows} with a repeated key; each is a case, so if a join has multiplied the visits, mend the query",
-        count=repeats,
-    )
-    ledger.note(key.name, "repeated_key", reason, repeats, tell=True)
 
 
 def identities(columns: Mapping[str, Column], ledger: Ledger) -> list[Column]:
@@ -87,10 +58,6 @@ def patient_serials(key: Column) -> NDArray[np.int64] | None:
     codes = key.spread(np.where(is_keyless, MISSING, merged), MISSING)
     serials, patients = pd.factorize(np.where(codes == MISSING, -1 - np.arange(len(key)), codes))
     return serials.astype(np.int64) if len(patients) < len(key) else None
-
-
-def _keys(columns: Mapping[str, Column], ledger: Ledger) -> list[Column]:
-    return [columns[name] for name, why in ledger.left_out.items() if why in ("identifier", "key") and name in columns]
 
 
 def is_record_number(key: Column) -> bool:
