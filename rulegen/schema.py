@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -99,6 +100,10 @@ class Cases:
         )
         labels = place[np.append(self.labels, more.labels)]
         return Cases(replace(self.schema, classes=classes), tuple(columns), labels, None, weights, counts)
+
+    @property
+    def is_complete(self) -> NDArray[np.bool_]:
+        return reduce(np.logical_and, self.known(), np.ones(len(self), bool))
 
     def known(self) -> Iterator[NDArray[np.bool_]]:
         return (column != MISSING if column.dtype.kind == "i" else ~np.isnan(column) for column in self.columns)

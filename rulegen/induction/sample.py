@@ -1,7 +1,6 @@
 """What is done to the cases before a tree is grown: filling or dropping gaps, and weighing."""
 
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -22,11 +21,10 @@ def completed(cases: Cases, settings: Settings) -> tuple[Cases, Floats | None]:
         filled = [
             _filled(column, known, cases.masses) for column, known in zip(cases.columns, cases.known(), strict=True)
         ]
-        return replace(cases, columns=tuple(column for column, _ in filled)), np.array(
-            [fill for _, fill in filled], float
-        )
+        fills = np.array([fill for _, fill in filled], float)
+        return replace(cases, columns=tuple(column for column, _ in filled)), fills
     if settings.missing == "drop":
-        is_used = reduce(np.logical_and, cases.known(), np.ones(len(cases), bool))
+        is_used = cases.is_complete
         if not is_used.any():
             raise RulegenError(
                 "Every case lacks some value. Exclude the emptiest columns, or do without --missing drop."

@@ -58,9 +58,8 @@ class Network(NamedTuple):
                     value, credit = fills[attributes[test]], 0.0
                 child = NOWHERE
                 if value == value:
-                    child = routes[
-                        first_route[test] + (int(value > threshold) if threshold == threshold else int(value))
-                    ]
+                    outcome = int(value > threshold) if threshold == threshold else int(value)
+                    child = routes[first_route[test] + outcome]
                     weakness |= NO_BRANCH * (child == NOWHERE and test == node)
                 if child != NOWHERE:
                     answered, unanswered = answered + credit, unanswered + (weight - credit)
@@ -80,9 +79,8 @@ class Network(NamedTuple):
             nodes[found], weights[found] = node, weight
             without_cases += weight * (shares[node] == 0)
             found += 1
-        return count, weakness | NO_CASES * (without_cases > 0.5 - TIE) | TOO_LITTLE_KNOWN * (
-            unanswered > answered + TIE
-        )
+        weakness |= NO_CASES * (without_cases > 0.5 - TIE)
+        return count, weakness | TOO_LITTLE_KNOWN * (unanswered > answered + TIE)
 
 
 def take_every_branch(network: Network, node: int, weight: float, nodes: Any, weights: Any, count: int) -> int:

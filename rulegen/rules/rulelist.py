@@ -82,10 +82,8 @@ class RuleList:
         kinds = np.array([distinct[condition] for condition in conditions], np.int64)
         places = {a.name: {value: place for place, value in enumerate(a.values or ())} for a in attributes}
         passing = [_passing(places[condition.attribute], condition) for condition in distinct]
-        lengths, bounds = (
-            np.array(list(map(len, passing)), np.int64),
-            np.array(list(map(_bounds, distinct))).reshape(-1, 2),
-        )
+        lengths = np.array(list(map(len, passing)), np.int64)
+        bounds = np.array(list(map(_bounds, distinct))).reshape(-1, 2)
         concluded = [(attributes[self._place[name]].values or (), listing.otherwise.get(name)) for name in self.stages]
         sizes = [sum(listed.concludes == name for listed in rules) for name in (*self.stages, None)]
         tree = listing.tree or _STUMP

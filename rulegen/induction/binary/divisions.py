@@ -61,15 +61,8 @@ def best_division(criterion: Criterion, count: int, bar: Bar, scratch: Scratch) 
     is_exhaustive = not bar.one_against_rest and (
         count == 2 or (orders > 0 and count <= 40 and 2.0 ** (count - 1) <= bar.divisions)
     )
-    sweeps = (
-        0
-        if is_exhaustive or bar.one_against_rest
-        else 1
-        if orders == 0
-        else orders
-        if orders < _MOST_ORDERS
-        else _MOST_ORDERS
-    )
+    worth_a_sweep = (orders or 1) if orders < _MOST_ORDERS else _MOST_ORDERS
+    sweeps = 0 if is_exhaustive or bar.one_against_rest else worth_a_sweep
     climbs = 1 if bar.one_against_rest else _MOST_CLIMBS if orders and sweeps else 0
     total = left = best = 0.0
     for level in range(count):

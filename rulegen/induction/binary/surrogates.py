@@ -38,11 +38,8 @@ def place_the_rest(table: Table, cases: Records, lists: Integers, start: int, se
     for i in range(len(cases)):
         branch, weight = cases[i].branch, cases[i].weight
         self.votes[i] = weight * ((branch == 1) - (branch == 2))
-        first, second, unplaced = (
-            first + weight * (branch == 1),
-            second + weight * (branch == 2),
-            unplaced + (branch == 0),
-        )
+        first, second = first + weight * (branch == 1), second + weight * (branch == 2)
+        unplaced += branch == 0
     margin, heavier = 1e-10 * (first + second), first if first > second else second
     node.majority = 0 if abs(first - second) <= margin else 1 if first > second else 2
     if self.most:
@@ -106,10 +103,8 @@ def _find_rivals(
 @inner
 def _best_levels(table: Table, attribute: int, cases: Records, self: Surrogates, lead: float, margin: float) -> float:
     column = table.column[attribute]
-    branch_of, missing = (
-        self.branch_of[self.cells.first[column] // self.cells.width :],
-        self.cells.sums[cell(self.cells, column, 0)],
-    )
+    branch_of = self.branch_of[self.cells.first[column] // self.cells.width :]
+    missing = self.cells.sums[cell(self.cells, column, 0)]
     on_a_tie = 1 if lead - missing[1] + missing[2] > margin else 2
     _clear(missing)
     agreeing = agree = disagree = 0.0

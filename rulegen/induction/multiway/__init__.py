@@ -1,7 +1,5 @@
 """C4.5 and ID3: a branch for each value or group, fractions for missing values, and error-based pruning."""
 
-from functools import reduce
-
 import numpy as np
 
 from rulegen.compiler import thread_pool
@@ -49,5 +47,4 @@ def _least_branch(cases: Cases) -> float:
     """The lightest patient; but the fractions of cases with gaps must not fill more branches than patients would."""
     if cases.weights is None:
         return 1.0
-    is_complete = reduce(np.logical_and, cases.known(), np.ones(len(cases), bool))
-    return float(max(cases.weights.min(), np.average(cases.weights * ~is_complete, weights=cases.counts)))
+    return float(max(cases.weights.min(), np.average(cases.weights * ~cases.is_complete, weights=cases.counts)))
