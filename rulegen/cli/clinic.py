@@ -80,9 +80,8 @@ def diagnose(
         console.show(views.as_json({"table": into, "rows": rows}) if as_json else done + "\n")
         return
     check_output(output, db, file, source)
-    format = format_of(
-        output, {".txt": "text", ".json": "json"} | ({} if findings else {".csv": "csv", ".xlsx": "xlsx"}), "text"
-    )
+    of_a_batch = {} if findings else {".csv": "csv", ".xlsx": "xlsx"}
+    format = format_of(output, {".txt": "text", ".json": "json"} | of_a_batch, "text")
     as_json = as_json or format == "json"
     database = rulegen.Database(db)
     rules = database.rules(version)
@@ -96,14 +95,10 @@ def diagnose(
     use = partial(diagnose_parts, console, rules, "json" if as_json else format, output)
     if file and not rules.recipe.long:  # The rows of one case could fall in different parts.
         in_parts(use, file, sheet=sheet, header_row=header_row)
+    elif file:
+        use([read_file(file, sheet=sheet, header_row=header_row)])
     else:
-        use(
-            [
-                read_file(file, sheet=sheet, header_row=header_row)
-                if file
-                else database.read_table(table, query=query, source=source)
-            ]
-        )
+        use([database.read_table(table, query=query, source=source)])
 
 
 @program.command(
@@ -130,9 +125,8 @@ def consult(
     rules = database.rules(version)
     consultation = rules.consult(findings, console.lang)
     hold(consultation, rules.schema, to_stderr=as_json)
-    console.show(
-        _result(console, database, rules, consultation.answers, similar * bool(rules.schema.classes), save, as_json)
-    )
+    similar = similar if rules.schema.classes else 0
+    console.show(_result(console, database, rules, consultation.answers, similar, save, as_json))
 
 
 @program.command(says=Message("List the saved consultations."), examples=("consultations",))

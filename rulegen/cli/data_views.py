@@ -40,22 +40,10 @@ def cases_text(prepared: Preparation, lang: str) -> str:
 
 def description_text(description: Description, lang: str) -> str:
     diagnoses = description.diagnoses
-    parts: list[Message | str] = [
-        description.headline,
-        "",
-        *(
-            [
-                *_beside([(description.target, [Message("the diagnosis"), *_counts(diagnoses, len(diagnoses))])], lang),
-                "",
-            ]
-            if diagnoses
-            else ()
-        ),
-        *_beside([(column.name, list(_column(column))) for column in description.columns], lang),
-        "",
-        *description.remarks,
-    ]
-    return lines(parts, lang)
+    target = description.target, [Message("the diagnosis"), *_counts(diagnoses, len(diagnoses))]
+    of_target = [*_beside([target], lang), ""] if diagnoses else []
+    of_columns = _beside([(column.name, list(_column(column))) for column in description.columns], lang)
+    return lines([description.headline, "", *of_target, *of_columns, "", *description.remarks], lang)
 
 
 def _beside(entries: list[tuple[str, list[Any]]], lang: str) -> Iterator[str]:

@@ -20,17 +20,8 @@ def versions_text(versions: list[VersionSummary], lang: str) -> str:
     for each in versions:
         method = Message("edited") if each.method == "edited" else each.method
         mark = Message("active") if each.is_active else ""
-        rows.append(
-            [
-                str(each.version),
-                f"{each.created_at:%Y-%m-%d %H:%M}",
-                method,
-                each.target,
-                str(each.rules),
-                str(each.cases),
-                mark,
-            ]
-        )
+        when = f"{each.created_at:%Y-%m-%d %H:%M}"
+        rows.append([str(each.version), when, method, each.target, str(each.rules), str(each.cases), mark])
     return Table(rows).text(lang)
 
 
@@ -49,7 +40,6 @@ def _line(sign: str, rule: Rule, lang: str, was: Rule | None = None) -> str:
 
 
 def _concluded(rule: Rule, lang: str) -> str:
-    value = (
-        written(rule.conclusion) if isinstance(rule.conclusion, str) else lines([figure(rule.conclusion)], lang).strip()
-    )
+    said = rule.conclusion
+    value = written(said) if isinstance(said, str) else lines([figure(said)], lang).strip()
     return f"{written(rule.concludes)} = {value}" if rule.concludes else value

@@ -35,10 +35,8 @@ def diagnosis_text(
     parts = [*_verdict(rules, diagnosis, lang), *filter(None, [diagnosis.note]), *hints(reasons)]
     parts += [*_rules(rules, diagnosis, reasons, lang), *(["", _similar(similar).text(lang)] if similar else ())]
     if saved:
-        parts += [
-            "",
-            Message("Saved. Once the true diagnosis is known: rulegen confirm {number} DIAGNOSIS", number=saved),
-        ]
+        advice = Message("Saved. Once the true diagnosis is known: rulegen confirm {number} DIAGNOSIS", number=saved)
+        parts += ["", advice]
     return lines(parts, lang)
 
 
@@ -88,27 +86,18 @@ def _rules(rules: RuleBase, diagnosis: Diagnosis, reasons: Reasons, lang: str) -
 def _finding(name: str, value: str | float | None) -> Message | str:
     if value is None:
         return Message("{name} unknown", name=written(name))
-    return (
-        Message("{name} has another value", name=written(name))
-        if value == OTHER
-        else f"{written(name)} = {written(value)}"
-    )
+    if value == OTHER:
+        return Message("{name} has another value", name=written(name))
+    return f"{written(name)} = {written(value)}"
 
 
 def saved_text(saved: list[Saved], lang: str) -> str:
     if not saved:
         return lines([Message("No consultation has been saved. Add --save to consult or diagnose.")], lang)
     rows: list[list[Message | str]] = [["No", "UTC", Message("version"), Message("concluded"), Message("confirmed")]]
-    rows += [
-        [
-            str(each.number),
-            f"{each.created_at:%Y-%m-%d %H:%M}",
-            str(each.version),
-            each.conclusion or "-",
-            each.confirmed or "-",
-        ]
-        for each in saved
-    ]
+    for each in saved:
+        when = f"{each.created_at:%Y-%m-%d %H:%M}"
+        rows.append([str(each.number), when, str(each.version), each.conclusion or "-", each.confirmed or "-"])
     return Table(rows).text(lang)
 
 

@@ -56,12 +56,10 @@ class Program(Command, click.Group):
     command_class = Command
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        commands = [(name, c.says) for name, c in self.commands.items() if isinstance(c, Command)]
-        commands.sort(
-            key=lambda command: _STAGES.index(str(self.commands[command[0]].callback.__module__).split(".")[-1])
-        )
+        commands = [command for command in self.commands.values() if isinstance(command, Command)]
+        commands.sort(key=lambda command: _STAGES.index(command.callback.__module__.split(".")[-1]))
         with formatter.section(Message("Commands").render(ctx.obj.lang)):
-            formatter.write_dl([(name, says.render(ctx.obj.lang)) for name, says in commands])
+            formatter.write_dl([(str(command.name), command.says.render(ctx.obj.lang)) for command in commands])
         super().format_options(ctx, formatter)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:

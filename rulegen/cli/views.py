@@ -11,15 +11,10 @@ from rulegen.rulebase import RuleBase
 
 
 def as_json(result: object) -> str:
-    return (
-        json.dumps(
-            result,
-            ensure_ascii=False,
-            indent=2,
-            default=lambda each: each.isoformat() if isinstance(each, datetime) else vars(each),
-        )
-        + "\n"
-    )
+    def plain(each: object) -> object:
+        return each.isoformat() if isinstance(each, datetime) else vars(each)
+
+    return json.dumps(result, ensure_ascii=False, indent=2, default=plain) + "\n"
 
 
 def build_summary(rules: RuleBase) -> dict[str, Any]:

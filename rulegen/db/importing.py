@@ -85,10 +85,8 @@ def _append(connection: sa.Connection, file: _File, table: Table) -> None:
     note, stored = note_of(connection, table), layout_of(connection, table.name)
     columns = {header: name for name, header in headers_of(connection, table, note).items()}
     names = _names_in_table(file.first, list(columns), str(table))
-    frames, first = (
-        (frame.rename(columns=names) for frame in chain([file.first], file.rest())),
-        file.first.rename(columns=names),
-    )
+    first = file.first.rename(columns=names)
+    frames = (frame.rename(columns=names) for frame in chain([file.first], file.rest()))
     file.imports += note.imports
     note = changed(note, imports=file.imports, nominal=nominal_headers(first, note))
     layout = {columns[header]: stored[columns[header]] for header in first.columns}

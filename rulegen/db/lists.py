@@ -29,10 +29,8 @@ def listing_of(rows: Rows, schema: Schema) -> Listing:
     fills = trees.read_fills(whole["fills"], schema)
     rules = tuple(map(_listed, rows[tables.rules]))
     for rule in rules:  # The compiled matcher trusts these lengths.
-        if (
-            len(rule.shares or 2 * rule.conditions) != 2 * len(rule.conditions)
-            or len(rule.probabilities or schema.classes) != classes
-        ):
+        shares_fit = not rule.shares or len(rule.shares) == 2 * len(rule.conditions)
+        if not shares_fit or len(rule.probabilities or schema.classes) != classes:
             raise ValueError(rule)
     return Listing(
         rules, _tuple(whole["class_cases"]), whole["is_edited"], fills, tree, tuple(whole["leaves"]), whole["otherwise"]

@@ -41,10 +41,8 @@ def _texts(cells: Any) -> Any:
     texts = pc.binary_slice(cells.dictionary if is_compact(cells) else cells, 0, -1).cast(pa.string())
     is_null = pc.equal(texts, NULL)
     letters = np.frombuffer(texts.buffers()[2], np.uint8)
-    if (
-        letters.min(initial=255) < ord(" ")
-        and pc.any(pc.and_not(pc.match_substring_regex(texts, CONTROLS), is_null)).as_py()
-    ):
+    has_controls = letters.min(initial=255) < ord(" ")
+    if has_controls and pc.any(pc.and_not(pc.match_substring_regex(texts, CONTROLS), is_null)).as_py():
         raise pa.ArrowInvalid("binary data")
     if not pc.any(is_null).as_py():
         return pa.DictionaryArray.from_arrays(cells.indices, texts, safe=False) if is_compact(cells) else texts

@@ -69,10 +69,8 @@ def digest_of(frame: pd.DataFrame) -> str:
         codes, distinct = factorized(column)
         if is_compact(column):  # Numbered as they come.
             order = pd.unique(codes[codes >= 0])
-            codes, distinct = (
-                spread(np.argsort(np.append(order, np.setdiff1d(range(len(distinct)), order))), codes, -1),
-                distinct[order],
-            )
+            renumbered = np.argsort(np.append(order, np.setdiff1d(range(len(distinct)), order)))
+            codes, distinct = spread(renumbered, codes, -1), distinct[order]
         digest.update(codes.astype("<i4").tobytes())
         if column.dtype.kind in "if":
             digest.update((distinct.to_numpy(np.float64) + 0.0).astype("<f8").tobytes())

@@ -40,9 +40,8 @@ class SQLite(Backend):
 
         declared = dict(self.driver.execute("SELECT name, type FROM pragma_table_xinfo(?, ?)", (table, schema)))
         name = self.quoted(schema, table)
-        if not (
-            table in self.table_names(schema) and "_rowid_" not in map(str.lower, declared) and self._can_pack(name)
-        ):
+        hides_row_ids = "_rowid_" in map(str.lower, declared)
+        if table not in self.table_names(schema) or hides_row_ids or not self._can_pack(name):
             return self.read(self.selection(schema, table, columns))
         names, types = list(map(self.quoted, columns)), [declared[column] for column in columns]
         return self._in_any_encoding(lambda: frame_of(columns, blocks_of(self.driver, name, names, types)))

@@ -39,12 +39,8 @@ def blocks_of(driver: sqlite3.Connection, table: str, names: list[str], types: l
             )
             with suppress(sqlite3.DataError):  # The text of a block is too long.
                 count, *texts = driver.execute(f"SELECT count(*){lists} {within}", span).fetchone()
-            yield (
-                span,
-                count,
-                dict(zip(places, texts, strict=False)),
-                one_by_one([i for i in range(len(names)) if i not in places], span),
-            )
+            others = one_by_one([i for i in range(len(names)) if i not in places], span)
+            yield span, count, dict(zip(places, texts, strict=False)), others
 
     def split(block: tuple[Any, ...]) -> tuple[tuple[int, int], dict[int, Any]]:
         span, count, texts, chunks = block

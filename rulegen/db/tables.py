@@ -24,19 +24,20 @@ versions = sa.Table(
     sa.Column("recipe", _TEXT, nullable=False),
 )
 
-attributes = sa.Table(
+
+def _of_a_version(name: str, *columns: sa.Column[Any]) -> sa.Table:
+    return sa.Table(name, metadata, sa.Column("version", sa.ForeignKey(versions.c.version), primary_key=True), *columns)
+
+
+attributes = _of_a_version(
     "rulegen_attributes",
-    metadata,
-    sa.Column("version", sa.ForeignKey(versions.c.version), primary_key=True),
     sa.Column("place", sa.Integer, primary_key=True),
     sa.Column("name", _TEXT, nullable=False),
     sa.Column("known_values", _TEXT),
 )
 
-nodes = sa.Table(
+nodes = _of_a_version(
     "rulegen_nodes",
-    metadata,
-    sa.Column("version", sa.ForeignKey(versions.c.version), primary_key=True),
     sa.Column("node", sa.Integer, primary_key=True),
     sa.Column("attribute", sa.Integer),
     sa.Column("threshold", sa.Double),
@@ -44,11 +45,6 @@ nodes = sa.Table(
     sa.Column("class_cases", _TEXT, nullable=False),
     sa.Column("rule_number", sa.Integer),
 )
-
-
-def _of_a_version(name: str, *columns: sa.Column[Any]) -> sa.Table:
-    return sa.Table(name, metadata, sa.Column("version", sa.ForeignKey(versions.c.version), primary_key=True), *columns)
-
 
 trees = _of_a_version("rulegen_trees", sa.Column("event", _TEXT), sa.Column("figures", _TEXT, nullable=False))
 

@@ -57,9 +57,8 @@ def save(connection: sa.Connection, version: Version) -> None:
     )
     attributes = ((origin.version, i, a.name, a.values and as_json(a.values)) for i, a in enumerate(schema.attributes))
     _insert(connection, tables.attributes, attributes)
-    for table, columns in (
-        trees.rows_of(knowledge, schema) if isinstance(knowledge, Tree) else lists.rows_of(knowledge, schema)
-    ):
+    parts = trees.rows_of(knowledge, schema) if isinstance(knowledge, Tree) else lists.rows_of(knowledge, schema)
+    for table, columns in parts:
         _insert(connection, table, zip(repeat(origin.version), *columns))
 
 

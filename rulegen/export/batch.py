@@ -69,9 +69,8 @@ def _cells(column: "pd.Series[Any]") -> Any:
 
 def _inert(texts: Any) -> Any:
     """As `naming.inert`, for a whole column."""
-    signed = pc.is_in(
-        pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(texts), 0, 1), pa.array(FORMULA_SIGNS, texts.type)
-    )
+    initials = pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(texts), 0, 1)
+    signed = pc.is_in(initials, pa.array(FORMULA_SIGNS, texts.type))
     if not pc.any(signed).as_py():
         return texts
     risky = pc.and_not(signed, pc.match_substring_regex(texts, HARMLESS))

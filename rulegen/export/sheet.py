@@ -106,10 +106,8 @@ def as_workbook(fields: dict[str, Any], lang: str) -> bytes:
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         head, wrapped = book.add_format({"bold": True, "bottom": 1}), {"text_wrap": True, "valign": "top"}
         rules, notes = (book.add_worksheet(name.render(lang)) for name in (Message("Rules"), Message("Notes")))
-        styles = [
-            book.add_format(wrapped | {"num_format": f})
-            for f in ["General"] * 4 + [each.in_excel for each in fields["figures"]]
-        ]
+        formats = ["General"] * 4 + [each.in_excel for each in fields["figures"]]
+        styles = [book.add_format(wrapped | {"num_format": each}) for each in formats]
         for column, (width, style) in enumerate(zip([9, 80, 20, 22, *[14] * len(styles)], styles, strict=False)):
             rules.set_column(column, column, width, style)
         rules.set_row(0, None, head)
@@ -120,10 +118,8 @@ def as_workbook(fields: dict[str, Any], lang: str) -> bytes:
         rules.fit_to_pages(1, 0)
         notes.set_column(0, 0, 28)
         _fill(rules, [fields["titles"], *fields["rows"]])
-        _fill(
-            notes,
-            [*zip(fields["comments"]), (), *((name, takes[:LONGEST_CELL]) for name, takes in fields["legend"].items())],
-        )
+        explained = [(name, takes[:LONGEST_CELL]) for name, takes in fields["legend"].items()]
+        _fill(notes, [*zip(fields["comments"]), (), *explained])
     return content.getvalue()
 
 

@@ -48,9 +48,8 @@ def heading(rule: Rule, lang: str) -> str:
     if rule.errors is None or rule.lift is None or rule.inherited:
         return named.render(lang)
     errors = case_count(rule.errors) if rule.errors > 1e-9 else 0
-    return Message("{rule}: {errors:error/errors}, lift {lift:.1f}", rule=named, errors=errors, lift=rule.lift).render(
-        lang
-    )
+    in_full = Message("{rule}: {errors:error/errors}, lift {lift:.1f}", rule=named, errors=errors, lift=rule.lift)
+    return in_full.render(lang)
 
 
 def premise(conditions: tuple[Condition, ...]) -> Message:

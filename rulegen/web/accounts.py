@@ -31,9 +31,8 @@ def sign_in() -> Any:
     if (token := request.args.get("token")) is not None:
         if secrets.compare_digest(digest_of(token), digest_of(state().visits.owners_token)):
             return _begun(Visit(None, None))
-        return page(
-            "sign_in", 403, problem=Message("This link has expired. The server's window has the newest."), name=""
-        )
+        expired = Message("This link has expired. The server's window has the newest.")
+        return page("sign_in", 403, problem=expired, name="")
     if request.method != "POST":
         return page("sign_in", problem=None, name="")
     name = request.form.get("name", "").strip().lower()[:64]
@@ -41,10 +40,8 @@ def sign_in() -> Any:
         return page("sign_in", 429, problem=_THROTTLED, name=name)
     account = now().office.accounts.get(name)
     # A name without an account takes as long, so that the time does not tell which there are.
-    if (
-        not check_password_hash(account.password_hash if account else _decoy(), request.form.get("password", ""))
-        or not account
-    ):
+    is_right = check_password_hash(account.password_hash if account else _decoy(), request.form.get("password", ""))
+    if not is_right or not account:
         return page("sign_in", 403, problem=Message("The name or the password is wrong."), name=name)
     state().throttle.forgive(name, request.remote_addr)
     return _begun(Visit(name, account.password_hash, account.role))
@@ -109,12 +106,10 @@ def change() -> Any:
             secret = office.accounts[name].password_hash if is_kept else _hashed(form.get("password", ""))
             office.accounts[name] = Account(role, secret)
     state().throttle.forgive(name)
-    is_there = name in office.accounts
-    tell(
-        Message("The account {name} is saved.", name=name)
-        if is_there
-        else Message("The account {name} is removed.", name=name)
-    )
+    if name in office.accounts:
+        tell(Message("The account {name} is saved.", name=name))
+    else:
+        tell(Message("The account {name} is removed.", name=name))
     return go(url_for(".show"))
 
 

@@ -51,14 +51,11 @@ def build() -> Any:
         try:
             rules = site.desk.build(snapshot.table, force=force, config=site.config, **chosen)
         except RulegenError as error:
-            if (
-                settings_named(error.message).isdisjoint([*OF_RECORDS, "table"])
-                and "no column" not in error.message.template
-            ):
+            names_a_setting = not settings_named(error.message).isdisjoint([*OF_RECORDS, "table"])
+            if not names_a_setting and "no column" not in error.message.template:
                 raise
-            return Outcome(
-                records, Message("Nothing was built. First mend what this page says of the records."), "error"
-            )
+            advice = Message("Nothing was built. First mend what this page says of the records.")
+            return Outcome(records, advice, "error")
         return Outcome(onward, Message("Version {version} is built.", version=rules.version))
 
     return launched(Message("Building the rules"), work, back, only="build")

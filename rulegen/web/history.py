@@ -15,6 +15,7 @@ from rulegen.rules.diagnosis import Diagnosis
 from rulegen.similar import SimilarCase
 from rulegen.views import patient
 from rulegen.web.access import CLINICIAN, open_to
+from rulegen.web.forms import as_typed
 from rulegen.web.pages import Outcome, awaited, launched, now, page, state, visit
 from rulegen.web.sittings import Sitting
 from rulegen.web.words import shown_value
@@ -49,7 +50,7 @@ def show(number: int) -> Any:
 @open_to(CLINICIAN)
 def confirm(number: int) -> Any:
     desk, back, form = state().site.desk, url_for(".show", number=number), request.form
-    new, chosen = form.get("new", "").strip()[:200], form.get("diagnosis", "").replace("\r\n", "\n")
+    new, chosen = form.get("new", "").strip()[:200], as_typed(form.get("diagnosis", ""))
     is_undone = "undo" in form
 
     def work() -> Outcome:
@@ -76,11 +77,8 @@ def delete(number: int) -> Any:
 
 
 def result_page(load: Callable[[], RuleBase], findings: Mapping[str, object], of: Saved | Sitting) -> Any:
-    saved, sitting, records = (
-        of if isinstance(of, Saved) else None,
-        of if isinstance(of, Sitting) else None,
-        now().records,
-    )
+    saved, sitting = (of, None) if isinstance(of, Saved) else (None, of)
+    records = now().records
     desk, jobs, lang, number = state().site.desk, state().jobs, g.lang, saved.number if saved else None
 
     def work() -> dict[str, Any]:
@@ -90,9 +88,8 @@ def result_page(load: Callable[[], RuleBase], findings: Mapping[str, object], of
         cases = None
         if rules.schema.classes and not diagnosis.too_little_known:
             # Reading them is the slow part, and all patients share it.
-            reading = jobs.of(
-                ("records", "precedents", rules.version), _WORKING, lambda: desk.precedents(rules), records
-            )
+            shared = "records", "precedents", rules.version
+            reading = jobs.of(shared, _WORKING, lambda: desk.precedents(rules), records)
             reading.join()
             cases, reading.was_shown = reading.value, True
         similar = desk.similar_among(cases, rules, findings, _SIMILAR, number) if cases else []

@@ -92,9 +92,8 @@ def correct() -> Any:
     """Turning to other columns comes here too, so that no correction is lost."""
     form, here = request.form, request.form.get("at", type=int)
     typed = dict(zip(map(as_typed, form.getlist("column")), form.getlist("use"), strict=False))
-    visit().keep(
-        "records form", {name: form.get(name, "") for name in _OTHERS} | {"uses": _uses(now().settings) | typed}
-    )
+    others = {name: form.get(name, "") for name in _OTHERS}
+    visit().keep("records form", others | {"uses": _uses(now().settings) | typed})
     with changed_office(_page_from(here)) as office:
         before = office.choices.get("settings", now().settings)
         target = as_typed(form.get("target", ""))
@@ -133,6 +132,5 @@ def _page_from(column: int | None) -> str:
 def _uses(settings: dict[str, Any]) -> dict[str, str]:
     """What was chosen for each column: "keep", a type, or "exclude"."""
     types = {name: kinds[-1] for name, kinds in settings.get("types", {}).items()}
-    return (
-        dict.fromkeys(settings.get("keep", ()), "keep") | types | dict.fromkeys(settings.get("exclude", ()), "exclude")
-    )
+    kept, excluded = (dict.fromkeys(settings.get(use, ()), use) for use in ("keep", "exclude"))
+    return kept | types | excluded

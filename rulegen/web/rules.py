@@ -101,11 +101,8 @@ def export(format: str) -> Any:
     rules, lang = active_rules(), g.lang
     suffix = (FORMATS.get(format) or abort(404)).suffix
     content = awaited(("export", rules.version, lang, format), Message("Exporting"), lambda: rules.export(format, lang))
-    return download(
-        content,
-        f"rules-{rules.version}{f'-{format}' * (suffix == '.sql')}{suffix}",
-        now().is_of_the_sample(rules.version),
-    )
+    dialect = f"-{format}" if suffix == ".sql" else ""
+    return download(content, f"rules-{rules.version}{dialect}{suffix}", now().is_of_the_sample(rules.version))
 
 
 @routes.get("/advice")
@@ -114,9 +111,8 @@ def advice() -> Any:
     schema, written = active_rules().schema, now().office.advice
     texts = [(name, written.get((schema.target, name), "")) for name in schema.classes]
     chosen = min(max(request.args.get("diagnosis", 0, int), 0), len(texts) - 1)
-    return page(
-        "advice", texts=texts, chosen=chosen, draft=visit().kept.pop("advice form", None), longest=_LONGEST_ADVICE
-    )
+    draft = visit().kept.pop("advice form", None)
+    return page("advice", texts=texts, chosen=chosen, draft=draft, longest=_LONGEST_ADVICE)
 
 
 @routes.post("/advice")

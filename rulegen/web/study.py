@@ -37,12 +37,8 @@ class Measured(NamedTuple):
 @routes.get("/worksheet.<any(xlsx, html):format>")
 @open_to(ADMINISTRATOR)
 def worksheet(format: str | None = None) -> Any:
-    rules, desk, lang, node = (
-        active_rules(),
-        state().site.desk,
-        g.lang,
-        request.args.get("node", "").strip()[:200] or "1",
-    )
+    rules, desk, lang = active_rules(), state().site.desk, g.lang
+    node = request.args.get("node", "").strip()[:200] or "1"
     if rules.tree is None:
         return page("no_tree")
 

@@ -39,9 +39,8 @@ def edit() -> Any:
     draft = visit().kept.pop("rules form", None) or Draft(None, (rules.version or 0) if rules else 0)
     text = draft.text
     if text is None and rules and len(rules) <= _MOST_IN_A_FIELD:
-        text = awaited(
-            ("export", rules.version, lang, "text"), Message("Exporting"), lambda: rules.export("text", lang)
-        )
+        key = "export", rules.version, lang, "text"
+        text = awaited(key, Message("Exporting"), lambda: rules.export("text", lang))
     return page("edit", text=text or "", draft=draft, is_too_long=bool(rules and text is None))
 
 
@@ -113,10 +112,10 @@ def activate() -> Any:
 
 
 def _change(name: str, *values: object) -> Message:
-    old, new = (
-        (Message("Yes") if value else Message("No"))
-        if isinstance(value, bool)
-        else text_of(value, ", ") or Message("not set")
-        for value in values
-    )
+    def shown(value: object) -> Message | str:
+        if isinstance(value, bool):
+            return Message("Yes") if value else Message("No")
+        return text_of(value, ", ") or Message("not set")
+
+    old, new = map(shown, values)
     return Message("{name}: {old} → {new}", name=LABELS.get(name, name), old=old, new=new)

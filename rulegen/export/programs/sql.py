@@ -127,9 +127,8 @@ class Sql:
         cell, codes = self.cell(test.finding), set(test.codes)
         if test.op != "in":
             return self._passes(test, self.dialect.plain(cell))
-        return _among(
-            self.dialect.as_text(cell), [self.dialect.text(v) for v, c in test.finding.exact.items() if c in codes]
-        )
+        spellings = [self.dialect.text(value) for value, code in test.finding.exact.items() if code in codes]
+        return _among(self.dialect.as_text(cell), spellings)
 
     def _is_odd(self, finding: Finding) -> str:
         assert isinstance(self.dialect, Joining)
@@ -183,11 +182,9 @@ def _any(conditions: Iterable[str]) -> str:
 
 def _among(value: str, choices: list[str]) -> str:
     """With no choices it is false, but still NULL for an unknown value."""
-    return (
-        f"{value} IN ({', '.join(choices)})"
-        if choices[1:]
-        else f"{value} {f'= {choices[0]}' if choices else f'<> {value}'}"
-    )
+    if not choices:
+        return f"{value} <> {value}"
+    return f"{value} IN ({', '.join(choices)})" if choices[1:] else f"{value} = {choices[0]}"
 
 
 def _code(code: int | None) -> str:

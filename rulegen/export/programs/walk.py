@@ -121,13 +121,5 @@ class Walk:
         if self.is_leaf(test):
             return Step(route, share, doubt, self.node_of[test])
         place, threshold = self.network.attribute[test], self.network.threshold[test]
-        return Step(
-            route,
-            share,
-            doubt,
-            WALKING,
-            test,
-            place,
-            0.0 if math.isnan(threshold) else threshold,
-            self.first_route(test),
-        )
+        threshold = 0.0 if math.isnan(threshold) else threshold
+        return Step(route, share, doubt, WALKING, test, place, threshold, self.first_route(test))
