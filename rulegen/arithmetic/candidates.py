@@ -124,7 +124,7 @@ class Tables:
         for name, group in zip(names.tolist(), groups, strict=False):
             if name != NOWHERE and (group.cases or len(names) <= _FEW):
                 test = condition_on(attribute, offer.threshold, offer.branch_of == name, self._replay.tree.is_strict)
-                yield Group(group.cases, group.counts, group.mean, group.impurity, test)
+                yield replace(group, condition=test)
 
     def _rescored(self, offer: Offer, outcomes: Integers, branches: list[Group]) -> float | None:
         sides = np.append(offer.branch_of, NOWHERE)[outcomes]
@@ -141,14 +141,12 @@ class Tables:
 
     def _groups(self, group_of: Integers, count: int) -> list[Group]:
         labels = self._replay.sample.schema.labels
-        counts: Any = np.bincount(group_of * labels + self._labels, self._weights, count * labels).reshape(
-            count, labels
-        )
+        cells = np.bincount(group_of * labels + self._labels, self._weights, count * labels)
+        counts: Any = cells.reshape(count, labels)
         sizes: Floats = counts.sum(axis=1)
         if self._numbers is None:
-            return [
-                Group(n, row, None, self._impurity(row)) for n, row in zip(sizes.tolist(), counts.tolist(), strict=True)
-            ]
+            by_group = zip(sizes.tolist(), counts.tolist(), strict=True)
+            return [Group(cases, row, None, self._impurity(row)) for cases, row in by_group]
         means = np.bincount(group_of, self._weights * self._numbers, count) / np.where(sizes, sizes, 1)
         squares = np.bincount(group_of, self._weights * (self._numbers - means[group_of]) ** 2, count)
         rows = np.column_stack([sizes, means, squares / np.where(sizes, sizes, 1)]).tolist()

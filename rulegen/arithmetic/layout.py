@@ -72,9 +72,8 @@ class Layout:
             cells += [""] * (len(self.header) - len(cells) - len(scores)) + scores
             yield Row(cells, "winner" if place == step.winner else "attribute")
             for row, branch in enumerate(candidate.branches, first):
-                yield self._row(
-                    ["", "", in_short(branch.condition) if branch.condition else "", *self._group(branch, row)]
-                )
+                value = in_short(branch.condition) if branch.condition else ""
+                yield self._row(["", "", value, *self._group(branch, row)])
             if candidate.unknown:
                 counts = self._group(candidate.unknown, last + 1)[: 1 + len(self.counts)]
                 yield self._row(["", "", Message("(unknown)"), *counts])

@@ -73,13 +73,10 @@ class _Pruning:
                 yield self._weighed(self._removal(node, step), node, risk, earned)
             else:
                 gone = replace(self._removal(node, step), price=after.cp)
-                # CART's single pass can cut a test that the exact figure would just have kept.
-                is_exact = not outlives(earned[node], after.cp)
-                yield (
-                    self._weighed(replace(gone, complexity=float(earned[node])), node, risk, earned)
-                    if is_exact
-                    else gone
-                )
+                if outlives(earned[node], after.cp):  # CART's single pass can cut what the exact figure would keep.
+                    yield gone
+                else:
+                    yield self._weighed(replace(gone, complexity=float(earned[node])), node, risk, earned)
         self.tree, self._names = after, names
 
     def by_estimates(self) -> Iterator[Removal]:

@@ -50,9 +50,8 @@ def why_barred(candidates: list[Candidate]) -> Iterator[Message]:
     names: dict[tuple[str, str], dict[str, None]] = {}
     for each in candidates:
         if each.fault:
-            names.setdefault((each.fault, case_count(each.least) * (each.fault == "too-few")), {})[each.attribute] = (
-                None
-            )
+            least = case_count(each.least) if each.fault == "too-few" else ""
+            names.setdefault((each.fault, least), {})[each.attribute] = None
     for (fault, least), barred in names.items():
         yield Message(_FAULTS[fault].template, names=list(barred), least=least)
 

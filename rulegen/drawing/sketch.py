@@ -120,7 +120,7 @@ def _notes(rules: RuleSet, start: Place, nodes: list[Node], has_patient: bool) -
             count=len(rules),
             name=cut[-1].name,
         )
-    if has_patient:
-        yield (
-            Message("The patient's path is marked.") if nodes[0].patient else Message("The patient does not get here.")
-        )
+    if has_patient and nodes[0].patient:
+        yield Message("The patient's path is marked.")
+    elif has_patient:
+        yield Message("The patient does not get here.")

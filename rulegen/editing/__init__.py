@@ -26,9 +26,7 @@ from rulegen.settings import Settings
 def read_rules(text: str, cases: pd.DataFrame | None = None, *, edited_from: RuleBase | None = None) -> RuleBase:
     """Rules from text, counted against `cases`. Those that `edited_from` has too keep its figures and its recipe."""
     written, base = parse(text), edited_from
-    if base and any(
-        _wording(parse(as_text(base, base.schema, lang))) == _wording(written) for lang in _languages(base)
-    ):
+    if base and _is_unchanged(written, base):
         return RuleBase(base.schema, base.knowledge, base.recipe, base.settings)
     columns = Names([] if cases is None else map(str, cases.columns))
     usual = columns.evident_target()
@@ -61,9 +59,10 @@ def _renamed(written: list[Written], old: str, new: str) -> list[Written]:
     ]
 
 
-def _languages(base: RuleBase) -> tuple[str, ...]:
+def _is_unchanged(written: list[Written], base: RuleBase) -> bool:
     """A mean or a median is named in the language of the text."""
-    return LANGUAGES[:1] if base.schema.classes else LANGUAGES
+    languages = LANGUAGES[:1] if base.schema.classes else LANGUAGES
+    return any(_wording(parse(as_text(base, base.schema, lang))) == _wording(written) for lang in languages)
 
 
 def _wording(written: list[Written]) -> list[object]:

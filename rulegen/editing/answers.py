@@ -27,11 +27,10 @@ def answers_for(name: str, named: list[str]) -> Answers:
     words = {word_of(value): value for value in named}
     for pair in sorted(_PAIRS, key=lambda pair: words.keys().isdisjoint(map(word_of, pair))):
         sides = sides_of(name, dict.fromkeys([*words, *map(word_of, pair)], 1))
-        if (
-            sides
-            and sides.keys() >= words.keys()
-            and len(shown := {sides[w]: v for w, v in words.items()}) == len(named)
-        ):
+        if not sides or not sides.keys() >= words.keys():
+            continue
+        shown = {sides[word]: value for word, value in words.items()}
+        if len(shown) == len(named):
             shown = {True: pair[0], False: pair[1]} | shown
             is_open = all(map(str.isdigit, named))  # 1 may be the first of many codes.
             values = list(dict.fromkeys([*named, shown[True], shown[False], *[OTHER] * is_open]))

@@ -80,9 +80,8 @@ class Binder:
                 raise mistake(clause.line, Message("{name} is a number. Compare it with <, <=, > or >=.", name=name))
             return Condition(name, op, self._number(name, clause))
         if op in _ORDERINGS:
-            raise mistake(
-                clause.line, Message("{name} is not a number. Its values are: {values}", name=name, values=values[:12])
-            )
+            problem = Message("{name} is not a number. Its values are: {values}", name=name, values=values[:12])
+            raise mistake(clause.line, problem)
         named = [self._value(value, name, clause.line) for value in clause.values]
         return Condition(name, op, named[0] if op == "=" else tuple(dict.fromkeys(named)))
 
@@ -121,58 +120,45 @@ class Binder:
         if name not in self._new:
             self._refuse_slip(typed, list(self._schema.classes) if known is self._classes else known, line)
             if self._is_closed:
-                notices.warning(
-                    Message("Line {line}: no case has {name} = {value}.", line=line, name=name, value=typed)
-                )
+                unseen = Message("Line {line}: no case has {name} = {value}.", line=line, name=name, value=typed)
+                notices.warning(unseen)
         elif not is_as_learned and (found := same_answer(typed, known, name)):
             return found
         elif _RANGE.fullmatch(typed) and not (self._was_exported or isinstance(typed, Quoted)):
-            raise mistake(
-                line, Message("Write a range as in: 20 <= Umur <= 30. If it is text, put it in quotation marks.")
-            )
+            problem = Message("Write a range as in: 20 <= Umur <= 30. If it is text, put it in quotation marks.")
+            raise mistake(line, problem)
         known.append(str(typed))
         return known[-1]
 
     def _refuse_slip(self, typed: str, known: list[str], line: int) -> None:
+        if not self._is_closed or isinstance(typed, Quoted):
+            return
         by_key = {name.casefold(): name for name in known}
-        if (
-            self._is_closed
-            and not isinstance(typed, Quoted)
-            and (near := get_close_matches(typed.casefold(), by_key, 1, 0.8))
-        ):
-            raise mistake(
-                line,
-                Message(
-                    "The cases have no '{name}'. Did you mean '{meant}'? If not, put it in quotation marks.",
-                    name=typed,
-                    meant=by_key[near[0]],
-                ),
+        if near := get_close_matches(typed.casefold(), by_key, 1, 0.8):
+            problem = Message(
+                "The cases have no '{name}'. Did you mean '{meant}'? If not, put it in quotation marks.",
+                name=typed,
+                meant=by_key[near[0]],
             )
+            raise mistake(line, problem)
 
     def _number(self, name: str, clause: Clause) -> float:
         text, scale = clause.values[0], self._scales[name]
-        if (
-            (written := quantity(text))
-            and not written.unit
-            and self._was_exported
-            and "." in written.readings
-            and "," not in text
-            and not re.search(r"\.\d*0$", text)
-        ):
+        written = quantity(text)
+        is_as_exported = self._was_exported and "," not in text and not re.search(r"\.\d*0$", text)
+        if is_as_exported and written and not written.unit and "." in written.readings:
             return written.readings["."]
         if written and written.unit and scale.unit is None and name in self._new:
             scale = self._scales[name] = replace(scale, unit=written.unit)
         reading = NumericReader(name, scale).read(text)
         if math.isnan(reading.value):
-            raise mistake(
-                clause.line, reading.remark or Message("{name} must be a number, not '{value}'.", name=name, value=text)
-            )
+            problem = reading.remark or Message("{name} must be a number, not '{value}'.", name=name, value=text)
+            raise mistake(clause.line, problem)
         if scale.is_outside(reading.value):
             facts = {"name": name, "value": text, "low": scale.low, "high": scale.high}
             outside = Message("'{value}' is outside the {low:g} to {high:g} that the cases have for {name}.", **facts)
             if written and written.unit and scale.unit is None:
-                raise mistake(
-                    clause.line, Message("{outside} Write it in their unit, as a bare number.", outside=outside)
-                )
+                problem = Message("{outside} Write it in their unit, as a bare number.", outside=outside)
+                raise mistake(clause.line, problem)
             notices.warning(mistake(clause.line, outside).message)
         return reading.value

@@ -51,18 +51,15 @@ def with_facts(written: list[Written], target: str, findings: Names) -> list[Wri
     own_signs = Names(
         end.name for rule, end in rules if not end.op and end.name in Names(clause.name for clause in rule.clauses)
     )
-    facts = Names(
-        [
-            *(bare(c).name for rule in written for c in rule.clauses if bare(c) is not c),
-            *(
-                c.name
-                for rule, _ in rules
-                for c in rule.clauses
-                if not (rule.was_exported or c.name in findings or c.name in own_signs)
-                and all(word_of(value) in tick_sides() for value in c.values)
-            ),
-        ]
-    )
+    tested_diagnoses = [bare(c).name for rule in written for c in rule.clauses if bare(c) is not c]
+    ticked = [
+        c.name
+        for rule, _ in rules
+        for c in rule.clauses
+        if not (rule.was_exported or c.name in findings or c.name in own_signs)
+        and all(word_of(value) in tick_sides() for value in c.values)
+    ]
+    facts = Names([*tested_diagnoses, *ticked])
     bound, fallbacks = [], dict[str, tuple[int, Written]]()
     for place, (rule, conclusion) in enumerate(rules):
         if conclusion.op is None and conclusion.name in facts:

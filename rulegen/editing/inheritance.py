@@ -31,12 +31,8 @@ def inheriting(rules: list[Listed], schema: Schema, base: RuleBase | None, recou
         old = None if at is None else earlier.rules[at]
         heirs |= {} if at is None else {at: i}
         is_same = old is not None and old.conclusion == rule.conclusion
-        if (
-            old
-            and at is not None
-            and (is_same or not recounts)
-            and (at in leaves_before or context == contexts_before[at])
-        ):
+        has_same_patients = at is not None and (at in leaves_before or context == contexts_before[at])
+        if old and has_same_patients and (is_same or not recounts):
             cases, probabilities = (each and _padded(each, classes) for each in (old.class_cases, old.probabilities))
             rule = Listed(old.conditions, rule.conclusion, rule.concludes, old.shares, cases, probabilities)
         inherited.append(replace(rule, is_new=not is_same or bool(old and old.is_new)))

@@ -9,10 +9,8 @@ from rulegen.errors import RulegenError
 from rulegen.language import Message
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"|“[^“”]*”'
-_IF, _ELSE = (
-    "if|jika|kalau|bila|apabila",
-    r"else|otherwise|selain itu|selainnya|(?:jika|kalau|bila) tidak(?=,|\s+maka\b)",
-)
+_IF = "if|jika|kalau|bila|apabila"
+_ELSE = r"else|otherwise|selain itu|selainnya|(?:jika|kalau|bila) tidak(?=,|\s+maka\b)"
 _HEADING = re.compile(
     rf"(?:(?:rule|aturan|r) ?\d+\b|\d+[.)])(?:\s*(?P<bracket>\([^()]*\))(?:(?!\b(?:{_IF})\b).)*|[\s:.]*)", re.IGNORECASE
 )
@@ -72,11 +70,11 @@ def parse(text: str) -> list[Written]:
             carried = line.loosen(carried)
         for role, rest in line.parts():
             is_open = bool(rules) and rules[-1].conclusion is None
-            if is_open == (role in ("if", "else")):
-                problem = (
-                    Message("The rule before this one has no THEN.") if is_open else Message("IF must come first.")
-                )
-                raise mistake(number, problem)
+            starts_a_rule = role in ("if", "else")
+            if is_open and starts_a_rule:
+                raise mistake(number, Message("The rule before this one has no THEN."))
+            if not is_open and not starts_a_rule:
+                raise mistake(number, Message("IF must come first."))
             if not is_open:
                 rules.append(Written(number, was_exported))
                 was_exported = False
@@ -125,10 +123,10 @@ class _Line:
         if not (keyword := _KEYWORD.match(text)):
             raise mistake(self.number, Message("A line must start with IF, AND or THEN (JIKA, DAN, MAKA), or with #."))
         role, rest = str(keyword.lastgroup), text[keyword.end() :]
+        if role == "else":
+            rest = re.sub(r"^(then|maka)\s+", "", rest, flags=re.IGNORECASE)
         if role in ("then", "else"):
-            return self._ending(
-                role, re.sub(r"^(then|maka)\s+", "", rest, flags=re.IGNORECASE) if role == "else" else rest
-            )
+            return self._ending(role, rest)
         premise, *conclusion = re.split(r",?\s+(?:then|maka)\s+", rest, maxsplit=1, flags=re.IGNORECASE)
         conditions = re.split(r",?\s+(?:and|dan)\s+", premise, flags=re.IGNORECASE)
         return [
@@ -165,11 +163,9 @@ class _Line:
         if not ops:
             return [Clause(self.number, self._text(text), None)]
         listed = re.fullmatch(r"\{(.*)\}", terms[1].strip())
-        if bool(listed) != (pieces[1].lower() in ("in", "not in")) or (
-            listed and not all(map(str.strip, listed[1].split(",")))
-        ):
-            raise mistake(self.number, Message("Write a list as in: Daerah in {{Desa, Kota}}"))
         values = listed[1].split(",") if listed else terms[1:]
+        if bool(listed) != (pieces[1].lower() in ("in", "not in")) or not all(map(str.strip, values)):
+            raise mistake(self.number, Message("Write a list as in: Daerah in {{Desa, Kota}}"))
         return [Clause(self.number, self._text(terms[0]), ops[0], tuple(map(self._text, values)))]
 
     def conclusion(self, text: str) -> Clause:
@@ -205,9 +201,10 @@ def _in_signs(condition: str) -> str:
     """Without brackets that only group, and with signs for words such as `lebih dari`."""
     unclosed = condition.count("(") - condition.count(")")
     while condition.startswith("(") and (unclosed > 0 or condition.endswith(")")):
-        condition, unclosed = (
-            (condition[1:].strip(), unclosed - 1) if unclosed > 0 else (condition[1:-1].strip(), unclosed)
-        )
+        if unclosed > 0:
+            condition, unclosed = condition[1:].strip(), unclosed - 1
+        else:
+            condition = condition[1:-1].strip()
     while condition.endswith(")") and unclosed < 0:
         condition, unclosed = condition[:-1].strip(), unclosed + 1
     if _OPERATOR.search(condition):

@@ -55,14 +55,9 @@ def read_arff(content: bytes) -> pd.DataFrame:
             chunks.append(pa.array(cells, pa.string()))
             cells.clear()
     chunks.append(pa.array(cells, pa.string()))
-    columns = [
-        _column(
-            pa.chunked_array([chunk[place :: len(attributes)] for chunk in chunks if len(chunk)], pa.string()),
-            attribute,
-            numbers,
-        )
-        for place, attribute in enumerate(attributes)
-    ]
+    width = len(attributes)
+    tokens = (pa.chunked_array([c[at::width] for c in chunks if len(c)], pa.string()) for at in range(width))
+    columns = [_column(each, attribute, numbers) for each, attribute in zip(tokens, attributes, strict=True)]
     return as_frame([attribute.name for attribute in attributes], columns)
 
 

@@ -13,7 +13,7 @@ from rulegen.files.csvfile import Rows, dialect_of, rows_of, short_lines, tell_s
 from rulegen.files.grid import Grid, Indices
 from rulegen.files.layout import find_layout, frame_in, tell_skipped
 from rulegen.files.profile import SAMPLE_ROWS, Profile
-from rulegen.files.rows import find_body
+from rulegen.files.rows import Body, find_body
 from rulegen.files.separator import Dialect
 from rulegen.files.text import decoded, tell_encoding
 
@@ -40,16 +40,14 @@ def csv_parts(file: BinaryIO, size: int, header_row: int | None) -> Iterator[pd.
     for part, following in pairs:
         assert part
         before = [head] * bool(skipped)
-        after = [sequel._replace(grid=Grid(sequel.grid.table, part.grid.numbers[-1] + np.arange(1, 4)))] * bool(
-            following
-        )
+        renumbered = Grid(sequel.grid.table, part.grid.numbers[-1] + np.arange(1, 4))
+        after = [sequel._replace(grid=renumbered)] * bool(following)
         window, start = _stacked([*before, part, *after]), len(head.widths) * len(before)
+        end = start + len(part.widths)
         body = find_body(window.grid, layout.columns, layout.header, profile)
-        own = layout._replace(
-            body=type(body)(*(rows[(rows >= start) & (rows < start + len(part.widths))] for rows in body))
-        )
+        own = layout._replace(body=Body(*(rows[(rows >= start) & (rows < end)] for rows in body)))
         short.append(short_lines(window, own, dialect))
-        if before and np.delete(window.grid.filled, layout.columns, axis=0)[:, start : start + len(part.widths)].any():
+        if before and np.delete(window.grid.filled, layout.columns, axis=0)[:, start:end].any():
             raise ReadWhole  # A column without a name begins to be filled.
         skipped.append([window.grid.numbers[rows] for rows in own.body[1:]])
         yield frame_in(window.grid, own)
@@ -66,17 +64,20 @@ def _whole_rows(file: BinaryIO, size: int) -> Iterator[bytes]:
         end = content.rfind(b"\n") + 1
         quotes = content.count(b'"', 0, end) if b'"' in content else 0
         if quotes % 2:  # It is inside a cell, unless a mark has strayed.
-            opening = content.rfind(b'"', 0, end)
-            while (start := content.rfind(b"\n", 0, opening) + 1) > size // 2 and content.count(
-                b'"', start, end
-            ) % 2 == 0:
-                opening = content.rfind(b'"', 0, start)
+            start = _last_quoted_line(content, end)
+            while start > size // 2 and content.count(b'"', start, end) % 2 == 0:
+                start = _last_quoted_line(content, start)
             end = start if start > size // 2 else end
         if not end:
             raise ReadWhole
         yield content[:end]
         content = content[end:] + more
     yield content + more
+
+
+def _last_quoted_line(content: bytes, end: int) -> int:
+    """Where the last line with a quotation mark before `end` starts."""
+    return content.rfind(b"\n", 0, content.rfind(b'"', 0, end)) + 1
 
 
 def _in_utf8(contents: Iterator[bytes], encodings: set[str]) -> Iterator[bytes]:
@@ -100,9 +101,8 @@ def _numbered(contents: Iterator[bytes], dialect: Dialect) -> Iterator[Rows]:
 
 
 def _taken(rows: Rows, indices: Indices) -> Rows:
-    return Rows(
-        Grid(rows.grid.table.take(indices), rows.grid.numbers[indices]), rows.widths[indices], rows.lines[indices]
-    )
+    grid = Grid(rows.grid.table.take(indices), rows.grid.numbers[indices])
+    return Rows(grid, rows.widths[indices], rows.lines[indices])
 
 
 def _stacked(parts: list[Rows]) -> Rows:

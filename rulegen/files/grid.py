@@ -91,12 +91,15 @@ def _text(cell: object) -> str | None:
 def picked(table: Any, indices: Indices) -> Any:
     """Rows of a table or a column. Long runs of them are shared instead of copied."""
     starts = np.flatnonzero(np.diff(indices, prepend=-2) != 1)
-    if len(starts) > len(table) // _ROWS_A_SLICE + 10 and (np.diff(indices) > 0).all():
+    is_scattered = len(starts) > len(table) // _ROWS_A_SLICE + 10
+    if is_scattered and (np.diff(indices) > 0).all():
         wanted = np.zeros(len(table), bool)
         wanted[indices] = True
         return table.filter(wanted)
-    if not len(indices) or len(starts) > len(table) // _ROWS_A_SLICE + 10:
-        return table.take(indices) if len(indices) else table.slice(0, 0)
+    if is_scattered:
+        return table.take(indices)
+    if not len(indices):
+        return table.slice(0, 0)
     runs = [table.slice(run[0], len(run)) for run in np.split(indices, starts[1:])]
     if isinstance(table, pa.Table):
         return pa.concat_tables(runs)

@@ -43,9 +43,8 @@ def _tables(source: Any, cells_a_part: int | None) -> Iterator[tuple[Any, set[st
     limits.check_table(sum(group.column(at).num_values for group in groups for at in range(group.num_columns)), 1)
     limits.check_unpacked(sum(group.total_byte_size for group in groups))
     # A repeated text is stored once. It is read that way, and measured before it is written out.
-    names = [
-        leaf.path for leaf in map(file.schema.column, range(facts.num_columns)) if leaf.physical_type == "BYTE_ARRAY"
-    ]
+    leaves = map(file.schema.column, range(facts.num_columns))
+    names = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
     reader, start = ParquetFile(source, read_dictionary=names, buffer_size=1 << 16, pre_buffer=False), 0
     declared = {field.name for field in file.schema_arrow if pa.types.is_dictionary(field.type)}
     if cells_a_part and facts.num_rows * facts.num_columns > cells_a_part and _is_flat(file.schema_arrow):

@@ -75,18 +75,15 @@ def _are_values(grid: Grid, columns: Sequence[int], copies: Indices, others: Ind
     """Where each column holds its own name or `Tidak`, a patient with every symptom repeats the header."""
     if not len(copies) or not len(others):
         return False
-    cells = zip(
-        *grid.rows(copies[:1], columns), zip(*grid.rows(others[:SAMPLE_ROWS], columns), strict=True), strict=True
-    )
-    return all(cell in column for cell, column in cells)
+    (copy,), by_column = grid.rows(copies[:1], columns), zip(*grid.rows(others[:SAMPLE_ROWS], columns), strict=True)
+    return all(cell in column for cell, column in zip(copy, by_column, strict=True))
 
 
 def _footer_length(grid: Grid, columns: Sequence[int], rows: Indices, follows_gap: Mask, profile: Profile) -> int:
     """A footer starts with a note and has no full record after it."""
     length, has_records = 0, False
-    upwards = (
-        row for some in np.split(rows[-SAMPLE_ROWS:][:0:-1], [2]) for row in grid.rows(some[::-1], columns)[::-1]
-    )
+    batches = np.split(rows[-SAMPLE_ROWS:][:0:-1], [2])
+    upwards = (row for batch in batches for row in grid.rows(batch[::-1], columns)[::-1])
     for count, (row, is_apart) in enumerate(zip(upwards, follows_gap[::-1], strict=False), 1):
         is_sparse = profile.share_filled(row) <= 0.75
         if _is_note(row, bool(is_apart), is_sparse, profile):

@@ -32,9 +32,8 @@ def class_weights(classes: Sequence[str], settings: Settings) -> Floats:
 def _place(name: str, classes: Sequence[str]) -> int:
     keys, key = list(map(value_key, classes)), value_key(cell_text(name))
     if key not in keys:
-        raise RulegenError(
-            "No case has the diagnosis '{name}'. {hint}", name=name.strip(), hint=suggestion(name, classes)
-        )
+        hint = suggestion(name, classes)
+        raise RulegenError("No case has the diagnosis '{name}'. {hint}", name=name.strip(), hint=hint)
     return classes.index(name) if name in classes else keys.index(key)
 
 

@@ -57,9 +57,8 @@ def _checked(year: str, month: int, day: int) -> int | None:
         date(int(year) + 2000 * (len(year) == 2), month, day)
     except ValueError:
         return None
-    return (
-        int(year) * 10_000 + month * 100 + day if len(year) == 2 or int(year) > 1900 else None
-    )  # 1900 is a placeholder.
+    is_placeholder = len(year) != 2 and int(year) <= 1900
+    return None if is_placeholder else int(year) * 10_000 + month * 100 + day
 
 
 def months_between(births: Any, visits: Any) -> Any:

@@ -30,6 +30,7 @@ REASONS = {
 }
 KINDS = ("target", "numeric", "nominal")
 
+_UNSURPRISING = ("excluded", "weights", "frequency", "constant", "empty")
 _MOST_EXAMPLES, _LONGEST_EXAMPLE = 8, 40
 
 
@@ -84,9 +85,5 @@ class Ledger:
             told.warning(Message("{names}: {reason}.", names=names, reason=decisions[0].reason))
         for key, reason in REASONS.items():
             if names := [name for name in self.left_out if self.left_out[name] == key]:
-                level = (
-                    logging.INFO
-                    if key in ("excluded", "weights", "frequency", "constant", "empty")
-                    else logging.WARNING
-                )
+                level = logging.INFO if key in _UNSURPRISING else logging.WARNING
                 told.log(level, Message("Left out: {names} ({reason}).", names=names, reason=reason))

@@ -111,9 +111,8 @@ class Age:
 
     def between(self, births: "Dates", visits: "Dates | int") -> tuple[Floats, Any, Any]:
         """The ages, the rows whose dates give none, and the rows whose age depends on the order of day and month."""
-        pairs: list[tuple[Any, Any]] = list(
-            product(births.readings, [visits] if isinstance(visits, int) else visits.readings)
-        )
+        visit_readings: list[Any] = [visits] if isinstance(visits, int) else visits.readings
+        pairs = list(product(births.readings, visit_readings))
         ages = np.floor(np.array([months_between(*pair) for pair in pairs]) / self.months_a_unit)
         least, most = np.fmin.reduce(ages), np.fmax.reduce(ages)
         impossible = np.isnan(least) & ~np.isnan(pairs[0][0] + pairs[0][1])

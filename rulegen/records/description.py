@@ -112,9 +112,8 @@ def describe(prepared: Preparation) -> Description:
     columns = {}
     for attribute, column in zip(cases.schema.attributes, cases.columns, strict=True):
         scale = recipe.scales.get(attribute.name)
-        columns[attribute.name] = _column(
-            attribute, column, scale.unit if scale and not scale.unit_is_assumed else None
-        )
+        unit = scale.unit if scale and not scale.unit_is_assumed else None
+        columns[attribute.name] = _column(attribute, column, unit)
     for decision in prepared.decisions:
         if decision.action == "left_out":
             name, blank = decision.column, max(len(cases) - decision.count, 0)

@@ -132,10 +132,8 @@ def _dictionary(indices: Any, values: Any) -> Any:
 
 def _unified(chunks: list[Any]) -> Any:
     values = pa.concat_arrays([chunk.dictionary for chunk in chunks]).dictionary_encode()
-    places, starts = (
-        _dictionary(values.indices, values.dictionary).indices,
-        np.cumsum([0, *(len(c.dictionary) for c in chunks)]),
-    )
+    places = _dictionary(values.indices, values.dictionary).indices
+    starts = np.cumsum([0, *(len(chunk.dictionary) for chunk in chunks)])
     indices = [places[start:].take(chunk.indices) for chunk, start in zip(chunks, starts.tolist(), strict=False)]
     return _dictionary(pa.concat_arrays(indices), values.dictionary)
 

@@ -49,9 +49,8 @@ def case_numbers(columns: Mapping[str, Column], long: Long) -> Rows:
 def is_constant(column: Column, cases: Rows) -> NDArray[np.bool_]:
     """For each case, whether its filled cells agree."""
     codes = _identities(column)
-    differs = (
-        (codes != MISSING) & (cases != MISSING) & (codes != spread(codes, _first_rows(codes, cases), MISSING)[cases])
-    )
+    first = spread(codes, _first_rows(codes, cases), MISSING)
+    differs = (codes != MISSING) & (cases != MISSING) & (codes != first[cases])
     return ~np.bincount(cases[differs], minlength=cases.max() + 1).astype(bool)
 
 

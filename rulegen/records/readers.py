@@ -97,9 +97,8 @@ class NumericReader:
         reading = Reading(number) if number is not None and not math.isinf(number) else self._parse(cell_text(cell))
         if not self.scale.is_outside(reading.value):
             return reading
-        return Reading(
-            reading.value, self.far_out if self.scale.is_far_from(reading.value) else reading.remark or self.outside
-        )
+        remark = self.far_out if self.scale.is_far_from(reading.value) else reading.remark or self.outside
+        return Reading(reading.value, remark)
 
     def takes(self, unit: str) -> bool:
         """Whether a number in this unit needs neither conversion nor remark."""

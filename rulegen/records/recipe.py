@@ -27,17 +27,15 @@ class Scale:
     def is_far_from(self, numbers: Any) -> Any:
         """Farther from the range than it is wide, or far smaller, as a slip of the finger or of the unit is."""
         width = self.high - self.low
-        return (
-            (numbers < self.low - width) | (numbers > self.high + width) | ((self.low > 0) & (numbers < self.low / 50))
-        )
+        is_far_smaller = (self.low > 0) & (numbers < self.low / 50)
+        return (numbers < self.low - width) | (numbers > self.high + width) | is_far_smaller
 
     def settle(self, readings: dict[str, float]) -> float | None:
         """Choose between the two readings of a number such as 150.000, if the training cases can."""
         if len(set(readings.values())) == 1:
             return next(iter(readings.values()))
-        plausible = [
-            n for n in readings.values() if min(self.low, self.low / 10) <= n <= max(self.high, self.high * 10)
-        ]
+        least, most = min(self.low, self.low / 10), max(self.high, self.high * 10)
+        plausible = [n for n in readings.values() if least <= n <= most]
         return plausible[0] if len(plausible) == 1 else readings.get(self.decimal or "")
 
 

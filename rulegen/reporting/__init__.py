@@ -141,9 +141,8 @@ class Report(Document):
         if name == "distribution":
             title = Message("Distribution of {target}", target=cases.schema.target)
             if cases.outcomes is not None:
-                return title, partial(
-                    plots.histogram, numbers=cases.outcomes, sizes=cases.sizes, name=rules.schema.target
-                )
+                paint = partial(plots.histogram, numbers=cases.outcomes, sizes=cases.sizes, name=rules.schema.target)
+                return title, paint
             bars = {c.value: (c.share, f"{c.count} ({c.share:.1%})") for c in self.description.diagnoses}
             return plots.of_the_largest(title, bars), partial(plots.bars, figures=bars, what=Message("Cases"))
         if name == "importance" and rules.tree and (total := sum(rules.importance.values())):

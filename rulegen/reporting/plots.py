@@ -165,9 +165,8 @@ def calibration(canvas: Canvas, found: Evaluation) -> None:
     confidence, accuracy, cases = np.array([(b.confidence, b.accuracy, b.cases) for b in found.calibration]).T
     axes.plot([0, 1], [0, 1], color=_PALE, linestyle="--", linewidth=0.8)
     axes.plot(confidence, accuracy, color=_INK, linewidth=1)
-    axes.scatter(
-        confidence, accuracy, 10 + 250 * cases / cases.max(), _INK, edgecolors="white", zorder=3, clip_on=False
-    )
+    areas = 10 + 250 * cases / cases.max()
+    axes.scatter(confidence, accuracy, areas, _INK, edgecolors="white", zorder=3, clip_on=False)
     axes.set(xlim=(0, 1.04), ylim=(0, 1.04), title=canvas.words(Message("A larger dot has more patients.")))
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_formatter(PercentFormatter(1))

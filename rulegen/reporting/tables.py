@@ -83,9 +83,8 @@ def evaluation_blocks(found: Evaluation, most_in_a_matrix: int = 30) -> Iterator
 
 def tuning_table(tuning: Tuning) -> Table:
     names = list(tuning.trials[0].scores)
-    rows: list[_Row] = [
-        [tuning.setting.replace("_", "-"), Message("Rules"), *(NAMES[name] for name in names), "SE", ""]
-    ]
+    header: _Row = [tuning.setting.replace("_", "-"), Message("Rules"), *(NAMES[name] for name in names), "SE", ""]
+    rows = [header]
     for trial in tuning.trials:
         marks = [*[Message("best")] * (trial.value == tuning.best), *["1se"] * (trial.value == tuning.one_se)]
         figures = map(_figure, [*trial.scores.values(), trial.standard_error])

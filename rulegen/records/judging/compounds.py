@@ -107,9 +107,8 @@ class Compounds:
         for name in told:
             self._ledger.note(name, step.kind, reason, sources[name].filled(), tell=True)
         if isinstance(step, Symptoms):
-            self._ledger.note(
-                first, "rare", Message("phrases that are too rare or too long to be symptoms"), len(unread)
-            )
+            reason = Message("phrases that are too rare or too long to be symptoms")
+            self._ledger.note(first, "rare", reason, len(unread))
         elif len(unread):
             note_junk(self._ledger, first, self._rows[unread])
 

@@ -97,9 +97,8 @@ class _Reader:
         is_kept, bands = name in choices.kept, choices.bands.get(name)
         if not is_kept and (strays := stray_identifiers(numbers, high)) is not None:
             note_strays(ledger, name, len(strays))
-            return self._numeric(
-                name, measure._replace(numbers=np.where(numbers >= strays.min(), np.nan, numbers)), ledger
-            )
+            without_strays = np.where(numbers >= strays.min(), np.nan, numbers)
+            return self._numeric(name, measure._replace(numbers=without_strays), ledger)
         has_fractions = low % 1 > 0 or high % 1 > 0 or (np.floor(numbers) < numbers).any()
         if low in (0, 1) and high == 1 and not (has_fractions or unit or bands or name in choices.types):
             codes = np.nan_to_num(numbers, nan=MISSING).astype(np.int8)

@@ -81,9 +81,8 @@ def text_reason(column: Column) -> str | None:
     if is_dates(column):
         return "date"
     is_plainly = _PERSONAL.issuperset(set(name_words(name)) - {"no", "nomor"} or [""])
-    if sample and (
-        _is_named_as_identifier(name, distinct, known) or (is_plainly and not yes_no(Counter(map(word_of, sample))))
-    ):
+    is_personal_detail = is_plainly and not yes_no(Counter(map(word_of, sample)))
+    if sample and (is_personal_detail or _is_named_as_identifier(name, distinct, known)):
         return "identifier"
     if _is_thing(name) or _mostly(re.compile(r"[\d<>]").match, sample):
         return None
@@ -140,7 +139,7 @@ def numeric_reason(name: str, numbers: Floats, low: float, high: float, first_of
     sample = [f"{number:.0f}" for number in distinct[:: 1 + len(distinct) // 200]]
     identifies = (
         (counts_rows and len(distinct) == rows and not is_age(name))
-        or (_mostly(_is_long_number, sample) and (distinct % 1024).any())  # A count in a tiny unit is round.
+        or (_mostly(ID_NUMBER.fullmatch, sample) and (distinct % 1024).any())  # A count in a tiny unit is round.
         or _is_named_as_identifier(name, len(distinct), len(known))
     )
     return "identifier" if identifies else None
@@ -152,17 +151,13 @@ def stray_identifiers(numbers: Floats, high: float) -> Floats | None:
         return None
     strays, rest = numbers[numbers >= 8e9], np.abs(numbers[numbers < 8e9])
     are_few = 10 * len(strays) <= len(rest) and rest.max() < 1e7
-    return strays if are_few and all(_is_long_number(f"{number:.0f}") for number in np.unique(strays)) else None
+    return strays if are_few and all(ID_NUMBER.fullmatch(f"{number:.0f}") for number in np.unique(strays)) else None
 
 
 def _is_thing(name: str) -> bool:
     """`Nama Desa` is, and `Nama Bidan Desa` is not."""
     first = next((word for word in name_words(name) if word in _THINGS | _PEOPLE), None)
     return has_word(name, _THINGS) and (first in _THINGS or not has_word(name, _NAME))
-
-
-def _is_long_number(digits: str) -> object:
-    return ID_NUMBER.fullmatch(digits)
 
 
 def _is_named_as_identifier(name: str, distinct: int, known: int) -> bool:

@@ -60,9 +60,8 @@ def find_long(columns: Mapping[str, Column], choices: Choices) -> Long | None:
 def _names_attributes(name: str, has_values: bool) -> bool:
     said = name_words(name)
     is_vague = has_values and said in (["key"], ["kunci"], ["name"], ["nama"], ["field"], ["label"])
-    return is_vague or (
-        has_word(name, _ATTRIBUTE) and len(said) <= 3 and not (has_word(name, TIMES) or is_visit_key(name))
-    )
+    is_about_the_visit = has_word(name, TIMES) or is_visit_key(name)
+    return is_vague or (has_word(name, _ATTRIBUTE) and len(said) <= 3 and not is_about_the_visit)
 
 
 def _suitability(column: Column) -> tuple[bool, ...]:

@@ -44,19 +44,15 @@ class Leaks:
             said[0] in _THERAPY or (len(column.sample) > 2 and not is_yes_no(column))
         )
         is_prescription = has_word(name, _MEDICINE) and is_list(column)
-        return (
-            "after"
-            if is_therapy or is_prescription or name.casefold().startswith("th/") or _AFTERWARDS.search(" ".join(said))
-            else None
-        )
+        is_later = name.casefold().startswith("th/") or _AFTERWARDS.search(" ".join(said))
+        return "after" if is_therapy or is_prescription or is_later else None
 
     def by_values(self, attribute: Attribute, column: NDArray[Any]) -> str | None:
         name, values = attribute.name, attribute.values
         if not self._classes:
             return None
-        is_code = restates_diagnosis(name) or bool(
-            values and all(map(_ICD.match, values)) and not has_word(name, HISTORY)
-        )
+        is_icd = bool(values and all(map(_ICD.match, values)) and not has_word(name, HISTORY))
+        is_code = restates_diagnosis(name) or is_icd
         is_medicine = has_word(name, _MEDICINE | _THERAPY) and not has_word(name, HISTORY | _BEFORE)
         distinct = len(values or ()) or len(pd.unique(column[:1000][~np.isnan(column[:1000])]))
         if not (is_code or (is_medicine and values) or 3 <= distinct <= self._classes):
@@ -67,11 +63,8 @@ class Leaks:
             return None  # A measurement that differs in most rows determines anything.
         tells, is_told = _determines(codes, labels), _determines(labels.astype(np.int64), codes)
         is_repeated = len(codes) >= 2 * distinct
-        if (
-            is_code
-            and (is_repeated or restates_diagnosis(name))
-            and (tells >= 0.85 or (is_told >= 0.95 and distinct > 2))
-        ):
+        goes_with_diagnosis = tells >= 0.85 or (is_told >= 0.95 and distinct > 2)
+        if is_code and (is_repeated or restates_diagnosis(name)) and goes_with_diagnosis:
             return "leak"
         if min(tells, is_told) >= 0.99 and distinct >= 3 and len(codes) >= max(_MANY_CASES, 3 * distinct):
             return "leak"

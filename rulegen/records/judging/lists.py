@@ -47,9 +47,8 @@ def is_list(column: Column) -> bool:
     if says_so and any(parts_of(item, cells) for item in cells):
         return True
     if says_so:
-        return any(len(items & cells.keys()) > 1 and re.search("[,;|(]", text) for text, items in lists.items()) or any(
-            count > 1 for count in cells.values()
-        )
+        has_several = any(len(items & cells.keys()) > 1 and re.search("[,;|(]", text) for text, items in lists.items())
+        return has_several or any(count > 1 for count in cells.values())
     recurring = sum(count > 1 for count in cells.values())
     return len(set(map(len, lists.values())) - {0}) > 1 and recurring >= max(len(cells) / 2, 2)
 
@@ -114,9 +113,8 @@ def _are_slots(group: list[Column]) -> bool:
     slots = []
     for column in group:
         keys = (symptom_key(symptom_text(text)) for text in column.texts)
-        slots.append(
-            column.spread(np.array([numbering.setdefault(key, len(numbering) - 1) for key in keys], np.int32), MISSING)
-        )
+        numbers = np.array([numbering.setdefault(key, len(numbering) - 1) for key in keys], np.int32)
+        slots.append(column.spread(numbers, MISSING))
     shares = np.array([np.bincount(slot + 1, minlength=len(numbering))[1:] for slot in slots]) / len(group[0])
     if ((shares > 0).sum(axis=1) <= 1).all():  # Each column names its own symptom, or is blank.
         return bool(shares.any() and (shares > 0).sum(axis=0).max() == 1)

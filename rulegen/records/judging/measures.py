@@ -128,9 +128,8 @@ def _written_units(column: Column, chosen: NDArray[np.bool_]) -> Counter[str]:
     if len(cells.units) == 1:
         return Counter()
     rows = np.bincount(cells.unit, column.counts * chosen, len(cells.units))
-    return Counter(
-        {unit: int(rows[cells.units[unit]]) for unit in sorted(cells.units) if unit and rows[cells.units[unit]]}
-    )
+    written = {unit: int(rows[cells.units[unit]]) for unit in sorted(cells.units) if unit}
+    return Counter({unit: count for unit, count in written.items() if count})
 
 
 def _usable(column: Column, wanted: str | None = None) -> NDArray[np.bool_]:
@@ -154,17 +153,16 @@ def _settle(
     count = column.counts[ambiguous].sum()
     if alike.any():
         ratio = np.median(fractions[alike]) / np.median(fractions[ambiguous])
-        is_round = (
-            ratio > 3 and (fractions[ambiguous] % 1 == 0).any()
-        )  # Nobody writes 150.000 for 150 beside a bare 900.
-        if ratio > 50 or is_round or ratio < 20:
-            how = WHOLE if ratio > 50 or is_round else FRACTION
+        # Nobody writes 150.000 for 150 beside a bare 900.
+        is_round = ratio > 3 and (fractions[ambiguous] % 1 == 0).any()
+        if ratio > 50 or is_round:
             reason = Message("a mark before three digits groups thousands, as the other cells show")
-            if how == FRACTION:
-                reason = Message("a mark before three digits is the decimal mark, as the other cells show")
-            if how == WHOLE or not others:
-                ledger.note(name, "decimal", reason, count, tell=True)
-                return how
+            ledger.note(name, "decimal", reason, count, tell=True)
+            return WHOLE
+        if ratio < 20 and not others:
+            reason = Message("a mark before three digits is the decimal mark, as the other cells show")
+            ledger.note(name, "decimal", reason, count, tell=True)
+            return FRACTION
     if unit_in_header(name) in _WHOLE_UNITS or cells.where_unit(_WHOLE_UNITS.__contains__)[ambiguous].all():
         ledger.note(name, "decimal", Message("a mark before three digits groups thousands, as the unit shows"), count)
         return WHOLE

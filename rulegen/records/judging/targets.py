@@ -116,9 +116,8 @@ def _numbers(
 
 def _events(column: Column, has_time: NDArray[np.bool_], ledger: Ledger) -> NDArray[Any]:
     """1 and 2 are refused, since R means by them the opposite of what many code books do."""
-    values, codes, synonyms = read_values(
-        column, ledger, "diagnosis" if "1" in column.sample or column.stores_numbers else None
-    )
+    kind = "diagnosis" if "1" in column.sample or column.stores_numbers else None
+    values, codes, synonyms = read_values(column, ledger, kind)
     sides = tick_sides() | dict.fromkeys(_OCCURRED, True) | dict.fromkeys(_CENSORED, False)
     sides |= {word_of(synonyms[word]): sides[word] for word in ("ya", "tidak") if word in synonyms}
     if strays := [value for value in values if word_of(value) not in sides]:

@@ -78,9 +78,8 @@ def read_values(column: Column, ledger: Ledger, kind: str | None = None, is_kept
         shown[True] = "Ya" if word_of(shown.get(True, "v")) in TICKS else shown[True]
         shown.setdefault(False, no_for(shown[True]))
     value_of = {text: shown[group] for group, texts in groups.items() for text in texts}
-    synonyms = {word: shown[side] for word, side in sides.items()} | {
-        value_key(t): value_of[t] for t in value_of if sides
-    }
+    synonyms = {word: shown[side] for word, side in sides.items()}
+    synonyms |= {value_key(text): value for text, value in value_of.items() if sides}
     for group, texts in groups.items():
         others = Counter({text: count for text, count in texts.items() if text != shown[group]})
         ledger.note(name, "merged", Message("read as '{value}'", value=shown[group]), others)
@@ -98,13 +97,8 @@ def read_values(column: Column, ledger: Ledger, kind: str | None = None, is_kept
 
 
 def note_strays(ledger: Ledger, name: str, count: int) -> None:
-    ledger.note(
-        name,
-        "identifier",
-        Message("what looks like a name, an address or an ID number counts as missing"),
-        count,
-        tell=True,
-    )
+    reason = Message("what looks like a name, an address or an ID number counts as missing")
+    ledger.note(name, "identifier", reason, count, tell=True)
 
 
 def _spellings(column: Column) -> Counter[str]:

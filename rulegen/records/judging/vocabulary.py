@@ -40,9 +40,8 @@ def yes_no(counts: Mapping[str, int]) -> Sides | None:
         sides["t"] = not seen.isdisjoint({"f", "0"})
     if "x" in seen and (seen.isdisjoint(_YES) or seen.isdisjoint(_NO) or seen & TICKS - {"x"}):
         sides["x"] = seen.isdisjoint(_YES)
-    are_labels = (
-        len(seen) > 2 and all(len(word) == 1 for word in seen) and not (seen <= set("ytn01") or seen <= set("tf01"))
-    )
+    are_initials = seen <= set("ytn01") or seen <= set("tf01")
+    are_labels = len(seen) > 2 and all(len(word) == 1 for word in seen) and not are_initials
     return None if are_labels else _if_fitting(sides, counts)
 
 
