@@ -57,27 +57,34 @@ def prune(skeleton: Skeleton, training: Training, confidence: float) -> Records:
     cores, ended = threading.Semaphore(thread_count()), threading.Event()
 
     def errors_after_pruning(node: int, cases: Records, held: int) -> float:
-        descent, height = new_descent(table, node, cases), 1
-        shared = bool(descent.frames[0]["weight"] > part and held < _MOST_COPIES * len(training.cases))
-        while height and not ended.is_set():
-            with cores:
+        with cores:  # Held between turns too, so that few stacks take room at once.
+            descent, height = new_descent(table, node, cases), 1
+            shared = bool(descent.frames[0]["weight"] > part and held < _MOST_COPIES * len(training.cases))
+            while height and not ended.is_set():
                 height, handed_over = _prune(table, pruning, descent, height, shared)
-            if handed_over:
-                children, descent = descent.frames[1:height], without_room(descent, height, table, cases)
-                parts = [descent.cases[child["start"] : child["end"]] for child in children]
-                with thread_pool() as pool:
-                    errors = pool.map(errors_after_pruning, children["node"], parts, repeat(held + len(cases)))
-                    descent.frames[0]["returned"] += sum(errors)
-                height = 1
-            descent = with_room(descent, height)
+                if handed_over:
+                    children, descent = descent.frames[1:height], without_room(descent, height, table, cases)
+                    descent.frames[0]["returned"] += errors_of_children(children, descent.cases, held + len(cases))
+                    height = 1
+                descent = with_room(descent, height)
         return float(pruning.pruned[node]["errors"])
+
+    def errors_of_children(children: Records, cases: Records, held: int) -> float:
+        parts = [cases[child["start"] : child["end"]] for child in children]
+        cores.release()
+        try:
+            with thread_pool() as pool:
+                return sum(pool.map(errors_after_pruning, children["node"], parts, repeat(held)))
+        finally:
+            cores.acquire()
 
     progress.info(Message("Pruning the tree"))
     with thread_pool() as pool:
         try:
-            pool.submit(errors_after_pruning, 0, training.cases.copy(), 0).result()
+            pool.submit(errors_after_pruning, 0, training.cases, 0).result()
         finally:
             ended.set()  # After Ctrl-C the threads stop at their next turn.
+    training.cases[training.cases["row"].astype(np.intp)] = training.cases.copy()  # back in the order of their rows
     return verdicts
 
 
