@@ -16,6 +16,7 @@ from rulegen.records.frames import chunks_of, is_compact
 
 _FEW_VALUES, _CODES_IN_A_NUMBER = 3, 31  # With NULL, a code takes two bits.
 _MOST_PARAMETERS = 2000
+_ROWS_IN_CACHE = 500
 
 
 def blocks_of(driver: sqlite3.Connection, table: str, names: list[str], types: list[str]) -> Iterator[list[Any]]:
@@ -76,7 +77,7 @@ def _chunk(text: bytes, count: int, is_whole: bool) -> Any:
     return None
 
 
-def insertions(into: str, block: Sequence[Any]) -> list[tuple[str, list[Any]]]:
+def insertions(into: str, block: Sequence[Any]) -> list[tuple[str, Iterator[list[Any]]]]:
     """Statements for a block of Arrow columns, each with its rows of parameters.
 
     Columns with few values, as symptoms are, travel as bits of one number, and the statement spells them out.
@@ -99,17 +100,24 @@ def insertions(into: str, block: Sequence[Any]) -> list[tuple[str, list[Any]]]:
         else:
             parameters.append(_objects(cells))
             selected.append(f"column{len(parameters)}")
-    table, width = np.empty((len(block[0]), len(parameters)), object), len(parameters)
-    for place, column in enumerate(parameters):
-        table[:, place] = column
-    abreast = max(min(_MOST_PARAMETERS // width, 200), 1)
-    even, rest = np.split(table, [len(table) - len(table) % abreast])
-    head, marks = f"INSERT INTO {into} SELECT {', '.join(selected)} FROM", f"({', '.join('?' * width)})"
+    abreast, count = max(min(_MOST_PARAMETERS // len(parameters), 200), 1), len(block[0])
+    head, marks = f"INSERT INTO {into} SELECT {', '.join(selected)} FROM", f"({', '.join('?' * len(parameters))})"
+    even = count - count % abreast
     return [
-        (f"{head} (VALUES {', '.join([marks] * rows)})", part.reshape(-1, rows * width).tolist())
-        for part, rows in ((even, abreast), (rest, len(rest)))
-        if len(part)
+        (f"{head} (VALUES {', '.join([marks] * rows)})", _rows([column[span] for column in parameters], rows))
+        for span, rows in ((slice(even), abreast), (slice(even, None), count - even))
+        if 0 < rows <= count
     ]
+
+
+def _rows(columns: list[Any], abreast: int) -> Iterator[list[Any]]:
+    """Python objects are made just before the driver takes them, which halves their cost."""
+    step = abreast * (1 + _ROWS_IN_CACHE // abreast)
+    for start in range(0, len(columns[0]), step):
+        table = np.empty((min(step, len(columns[0]) - start), len(columns)), object)
+        for place, column in enumerate(columns):
+            table[:, place] = column[start : start + step]
+        yield from table.reshape(-1, abreast * len(columns)).tolist()
 
 
 def _are_literals(values: Any) -> bool:
@@ -117,10 +125,9 @@ def _are_literals(values: Any) -> bool:
 
 
 def _objects(cells: Any) -> Any:
+    """An array that NumPy turns into the cells' objects, with None or NaN for NULL."""
     if is_compact(cells):
-        return np.append(_objects(cells.dictionary), np.array([None]))[cells.indices.fill_null(-1).to_numpy()]
-    if cells.type == pa.string():
-        return cells.to_numpy(zero_copy_only=False)
-    objects = cells.fill_null(0).to_numpy().astype(object)
-    objects[cells.is_null().to_numpy(zero_copy_only=False)] = None
-    return objects
+        return np.array([*cells.dictionary.to_pylist(), None], object)[cells.indices.fill_null(-1).to_numpy()]
+    if cells.type != pa.int64() or not cells.null_count:
+        return cells
+    return np.where(cells.is_null(), None, cells.fill_null(0).to_numpy())  # NaN would make floats of them.
