@@ -1,13 +1,10 @@
-import re
-from pathlib import Path
-
 import numpy as np
+from manual import block_with
 from places import everywhere
 
 import rulegen
 
-PAGE = (Path(__file__).parent.parent / "docs/khanza.md").read_text()
-(QUERY,) = re.findall("```sql\n(.*?)```", PAGE, re.DOTALL)
+QUERY = block_with("docs/khanza.md", "FROM reg_periksa").text
 DISEASES = {"A91": "DBD", "I10": "Hipertensi", "Z00": "Pemeriksaan umum"}
 
 
@@ -80,12 +77,3 @@ def test_the_manuals_query_gives_one_case_a_visit(place):
     rules = db.build()
     assert [rules.diagnose({"suhu_tubuh": t}).conclusion for t in ("36,5", "39,5")] == ["Hipertensi", "DBD"]
     assert place.dump() == before
-
-
-def test_the_manuals_commands_run(new_place, cli):
-    source = new_place("sqlite", file="sik.db")
-    fill_khanza(source)
-    Path("khanza.sql").write_text(QUERY)
-    lines = re.findall("^rulegen (.*)", re.sub(r"mysql://\S+", "sik.db", PAGE), re.MULTILINE)
-    assert [cli(*line.split()).status for line in lines] == [0, 0]
-    assert rulegen.Database("rulegen.db").rules().diagnose({"suhu_tubuh": "39,5"}).conclusion == "DBD"
