@@ -9,7 +9,7 @@ import numpy as np
 
 from rulegen.errors import RulegenError
 from rulegen.records.patient import PatientReader
-from rulegen.rules.diagnosis import Diagnosis, Rules, diagnose
+from rulegen.rules.diagnosis import Diagnosis, Rules, diagnose, match
 from rulegen.rules.listing import OTHER
 from rulegen.rules.matcher import NEEDED, WOULD_HELP
 from rulegen.rules.rule import Rule
@@ -55,7 +55,7 @@ class Consultation:
         open_ones = {place for place, attribute in enumerate(attributes) if attribute.name not in settled}
         asked = _Asked(open_ones if isinstance(self._rules, RuleSet) else set())
         with suppress(_Enough):
-            diagnose(self._rules, self._reader.read(self.answers.items())[0], (), self.lang, asked)
+            match(self._rules, self._reader.read(self.answers.items())[0], asked)
         wanted = (place for place, how in asked.items() if how & (NEEDED | WOULD_HELP) and place in open_ones)
         return next((self._question(attributes[place]) for place in wanted), None)
 

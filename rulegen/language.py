@@ -5,8 +5,6 @@ import os
 import tomllib
 from functools import cache
 from importlib.resources import files
-from string import Formatter
-from typing import Any
 
 LANGUAGES = ("en", "id")
 
@@ -22,7 +20,7 @@ class Message:
         template = self.template if lang == "en" else translations(lang)[self.template]
         if "{" not in template:
             return template
-        return _Renderer(lang).vformat(template, (), self.fields)
+        return template.format_map({name: _Field(value, lang) for name, value in self.fields.items()})
 
     def __str__(self) -> str:
         return self.render()
@@ -50,17 +48,19 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-class _Renderer(Formatter):
-    def __init__(self, lang: str) -> None:
-        self.lang = lang
+class _Field:
+    def __init__(self, value: object, lang: str) -> None:
+        self.value, self.lang = value, lang
 
-    def format_field(self, value: Any, format_spec: str) -> str:
+    def __format__(self, spec: str) -> str:
+        value = self.value
         if isinstance(value, Message):
             return value.render(self.lang)
         if isinstance(value, list | tuple):
-            texts = (printable(item) if isinstance(item, str) else self.format_field(item, "") for item in value)
-            return (format_spec or ", ").join(texts)
-        if "/" in format_spec:
-            one, many = format_spec.split("/")
+            return (spec or ", ").join(
+                [printable(item) if isinstance(item, str) else format(_Field(item, self.lang)) for item in value]
+            )
+        if "/" in spec:
+            one, many = spec.split("/")
             return f"{value} {one if str(value) == '1' else many}"
-        return printable(format(value, format_spec))
+        return printable(format(value, spec))

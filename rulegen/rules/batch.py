@@ -1,6 +1,6 @@
 """The diagnosis of many patients, by the compiled matcher."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from operator import call
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,7 +16,7 @@ from rulegen.notices import progress
 from rulegen.rules.diagnosis import Rules, status_of
 from rulegen.rules.list_matcher import ListNetwork, chain_forward, holds, match_as_the_tree, scan
 from rulegen.rules.matcher import NEEDED, NO_RULE, OPEN, UNDECIDED, Key, Network, add_up, take_every_branch, weigh
-from rulegen.rules.notes import notes_of
+from rulegen.rules.notes import joined, notes_of, strings
 from rulegen.rules.ruleset import RuleSet
 from rulegen.rules.survival import curve_of
 from rulegen.rules.ways import spokesmen
@@ -64,19 +64,19 @@ def predictions(rules: Rules, patients: Patients) -> tuple[NDArray[Any], Floats]
 
 def diagnose_all(rules: Rules, patients: Patients, lang: str) -> pd.DataFrame:
     numbers = pa.array(np.arange(len(rules) + 1)).cast(pa.large_string())
-    numbers, has_classes = pa.concat_arrays([_strings(["..."]), numbers[1:]]), bool(rules.schema.classes)
+    numbers, has_classes = pa.concat_arrays([strings(["..."]), numbers[1:]]), bool(rules.schema.classes)
 
     def summary(answers: _Answers) -> tuple[Any, ...]:
-        fired = pa.ListArray.from_arrays(answers.first_fired, numbers.take(answers.fired[: answers.first_fired[-1]]))
+        fired = joined(numbers.take(answers.fired[: answers.first_fired[-1]]), answers.first_fired)
         rows = np.arange(len(answers.best))
         confidence = answers.probabilities[rows, answers.best] if has_classes else rows * np.nan
         unknown = np.packbits(answers.unknown & NEEDED, axis=1)
-        return pc.binary_join(fired, _strings([", "])[0]), answers.best, confidence, answers.weakness, unknown
+        return fired, answers.best, confidence, answers.weakness, unknown
 
     summaries, which = _in_blocks(rules, patients, summary)
     fired, *blocks = zip(*summaries, strict=True)
     best, confidence, weakness, unknown = map(np.concatenate, blocks)
-    statuses = _strings([status_of(each) for each in range(weakness.max(initial=0) + 1)])
+    statuses = strings([status_of(each) for each in range(weakness.max(initial=0) + 1)])
     columns: dict[str, Callable[[], Any]] = {
         "conclusion": lambda: _conclusions(rules, best, weakness, which),
         "confidence": lambda: confidence.take(which),
@@ -97,15 +97,11 @@ def survival(rules: RuleSet, patients: Patients, times: Floats) -> pd.DataFrame:
 
 def _conclusions(rules: Rules, nodes: NDArray[Any], weakness: NDArray[Any], which: NDArray[Any]) -> Any:
     if rules.schema.classes or not isinstance(rules, RuleSet):
-        return _texts(_strings(rules.schema.classes).take(pa.array(nodes, mask=weakness >= NO_RULE)), which)
+        return _texts(strings(rules.schema.classes).take(pa.array(nodes, mask=weakness >= NO_RULE)), which)
     if rules.tree.mean is not None:
         return rules.tree.mean[nodes].take(which)
     rows, reached = pd.factorize(nodes)
     return pd.Series([rules.conclusion(node) for node in reached.tolist()]).to_numpy()[rows[which]]
-
-
-def _strings(texts: Sequence[str]) -> Any:
-    return pa.array(texts, pa.large_string())
 
 
 def _texts(choices: Any, positions: NDArray[Any]) -> Any:

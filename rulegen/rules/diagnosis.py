@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from itertools import compress
+from operator import itemgetter, neg
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,85 +31,78 @@ class Diagnosis:
     too_little_known: bool = False
 
 
-def diagnose(
-    rules: Rules, patient: Sequence[float], remarks: Sequence[Message], lang: str, asked: Any = None
-) -> Diagnosis:
-    """The matcher notes in `asked` what it wanted of each attribute."""
-    network, key, plain = _views(rules)
-    nodes, weights = np.empty(rules.room, np.int64).data, np.empty(rules.room).data
-    asked = [0] * len(patient) if asked is None else asked
-    count, weakness = network.match(list(patient), nodes, weights, asked)
-    if count != 1 or remarks or weakness or not (isinstance(rules, RuleSet) and isinstance(asked, list)) or any(asked):
-        return _diagnosis(rules, key, nodes, weights, count, weakness, asked, remarks, lang)
+def diagnose(rules: Rules, patient: Sequence[float], remarks: Sequence[Message], lang: str) -> Diagnosis:
+    asked = [0] * len(patient)
+    nodes, weights, weakness = match(rules, patient, asked)
+    if len(nodes) != 1 or remarks or weakness or any(asked) or not isinstance(rules, RuleSet):
+        return _diagnosis(rules, nodes, weights, weakness, asked, remarks, lang)
     # Most patients simply reach a leaf, which always says the same.
-    if (usual := plain.get(nodes[0])) is None:
-        usual = plain[nodes[0]] = _diagnosis(rules, key, nodes, weights, count, weakness, asked, (), lang)
-    return Diagnosis(
-        usual.conclusion,
-        usual.confidence,
-        "ok",
-        usual.differential.copy(),
-        usual.rules.copy(),
-        usual.weights.copy(),
-        [],
-        "",
-    )
+    if (usual := (plain := _views(rules).plain).get(nodes[0])) is None:
+        usual = plain[nodes[0]] = _diagnosis(rules, nodes, weights, weakness, asked, (), lang)
+    copies = usual.differential.copy(), usual.rules.copy(), usual.weights.copy()
+    return Diagnosis(usual.conclusion, usual.confidence, "ok", *copies, [], "")
+
+
+def match(rules: Rules, patient: Sequence[float], asked: Any) -> tuple[list[int], list[float], int]:
+    """The nodes at which a patient comes to rest, their shares, and the weaknesses. `asked` is noted by attribute."""
+    nodes, weights = np.empty(rules.room, np.int64).data, np.empty(rules.room).data
+    count, weakness = _views(rules).network.match(list(patient), nodes, weights, asked)
+    return list(nodes[:count]), list(weights[:count]), weakness
+
+
+def resting_places(rules: Rules, patient: Sequence[float]) -> dict[int, float]:
+    nodes, weights, _ = match(rules, patient, [0] * len(patient))
+    return dict(zip(nodes, weights, strict=True))
 
 
 def _diagnosis(
     rules: Rules,
-    key: Any,
-    nodes: Any,
-    weights: Any,
-    count: int,
+    nodes: list[int],
+    weights: list[float],
     weakness: int,
-    asked: Any,
+    asked: list[int],
     remarks: Sequence[Message],
     lang: str,
 ) -> Diagnosis:
-    schema, probabilities = rules.schema, [0.0] * len(rules.schema.classes)
-    best = weigh(key, nodes, weights, count, probabilities)
-    is_concluded = not weakness & (NO_RULE | UNDECIDED)
-    is_sure = is_concluded and bool(probabilities) and probabilities[best] == probabilities[best]
-    order = sorted(range(len(probabilities)), key=probabilities.__getitem__, reverse=True) if is_sure else []
-    first = [best] if is_sure and not len(key.costs) and not len(key.votes) else []
-    fired = sorted((-weights[i], nodes[i]) for i in range(count) if key.numbers[nodes[i]])
-    unknown = [attribute.name for place, attribute in enumerate(schema.attributes) if asked[place] & NEEDED]
-    concluded = schema.classes[best] if schema.classes or isinstance(rules, RuleList) else rules.conclusion(nodes[0])
+    key, attributes, classes = _views(rules).key, rules.schema.attributes, rules.schema.classes
+    probabilities = [0.0] * len(classes)
+    best = weigh(key, nodes, weights, len(nodes), probabilities)
+    conclusion, confidence, differential = None, None, {}
+    if not weakness & (NO_RULE | UNDECIDED):
+        conclusion = classes[best] if classes or isinstance(rules, RuleList) else rules.conclusion(nodes[0])
+        if classes and probabilities[best] == probabilities[best]:
+            confidence = probabilities[best]
+            differential = {} if len(key.costs) or len(key.votes) else {classes[best]: confidence}  # It wins a tie.
+            differential.update(sorted(zip(classes, probabilities, strict=True), key=itemgetter(1), reverse=True))
+    numbers, shares, chain = [], [], []
+    for weight, node in sorted(zip(map(neg, weights), nodes, strict=True)):
+        if number := key.numbers[node]:
+            numbers.append(number)
+            shares.append(0.0 - weight)
+            if not weight and isinstance(rules, RuleList) and node < rules.network.first_rule[-2]:
+                chain.append(number)
+    unknown = [attributes[place].name for place in compress(range(len(asked)), asked) if asked[place] & NEEDED]
+    status, note = status_of(weakness), note_of(rules, remarks, unknown, weakness, lang)
+    too_little_known = bool(weakness & TOO_LITTLE_KNOWN)
     return Diagnosis(
-        conclusion=concluded if is_concluded else None,
-        confidence=probabilities[best] if is_sure else None,
-        status=status_of(weakness),
-        differential={schema.classes[label]: probabilities[label] for label in (*first, *order)},
-        rules=[key.numbers[node] for _, node in fired],
-        weights=[0.0 - weight for weight, _ in fired],
-        unknown=unknown,
-        note=note_of(rules, remarks, unknown, weakness, lang),
-        chain=[key.numbers[node] for weight, node in fired if not weight and _is_a_step(rules, node)],
-        too_little_known=bool(weakness & TOO_LITTLE_KNOWN),
+        conclusion, confidence, status, differential, numbers, shares, unknown, note, chain, too_little_known
     )
 
 
-def resting_places(rules: Rules, patient: Sequence[float]) -> dict[int, float]:
-    """The nodes at which a patient comes to rest, each with its share."""
-    nodes, weights = np.empty(rules.room, np.int64), np.empty(rules.room)
-    count, _ = rules.network.match(list(patient), nodes, weights, [0] * len(patient))
-    return dict(zip(nodes[:count].tolist(), weights[:count].tolist(), strict=True))
+class _Views(NamedTuple):
+    network: Any
+    key: Any
+    plain: dict[int, Diagnosis]  # by leaf
 
 
 @lru_cache(maxsize=4)  # They cannot be pickled, so the rules do not keep them.
-def _views(rules: Rules) -> tuple[Any, Any, dict[int, Diagnosis]]:
-    """With room for the diagnosis at each leaf."""
-    return _viewed(rules.network), _viewed(rules.key), {}
+def _views(rules: Rules) -> _Views:
+    return _Views(_viewed(rules.network), _viewed(rules.key), {})
 
 
 def _viewed(arrays: Any) -> Any:
     """Python reads a memoryview several times faster than an array."""
     return type(arrays)(*(_viewed(each) if isinstance(each, tuple) else each.data for each in arrays))
-
-
-def _is_a_step(rules: Rules, node: int) -> bool:
-    return isinstance(rules, RuleList) and node < rules.network.first_rule[-2]
 
 
 def status_of(weakness: int) -> str:
@@ -128,9 +123,9 @@ def note_of(rules: Rules, remarks: Iterable[Message], unknown: list[str], weakne
         sentences.append(Message("No rule applies."))
     elif weakness & UNDECIDED:
         sentences.append(Message("The rules cannot decide until more is known."))
-    else:
+    elif weakness:
         sentences += _doubts(rules, weakness)
-    return " ".join(sentence.render(lang) for sentence in sentences)
+    return " ".join([sentence.render(lang) for sentence in sentences])
 
 
 def _doubts(rules: Rules, weakness: int) -> Iterable[Message]:

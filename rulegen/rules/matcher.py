@@ -47,51 +47,48 @@ class Network(NamedTuple):
         attributes, thresholds, first_route, routes, stand_in, last_resort, shares, fills = self
         nodes[0], weights[0] = 0, 1.0
         found, count, weakness = 0, 1, 0
-        answered = unanswered = without_cases = 0.0
+        doubt = without_cases = 0.0  # Doubt is the weight of the tests that went unanswered, less that of the others.
         while found < count:
             node = test = nodes[found]
             weight = weights[found]
             while attributes[node] != LEAF:
-                value, threshold, credit = patient[attributes[test]], thresholds[test], weight
+                value, credit = patient[attributes[test]], weight
                 if value != value:
                     unknown[attributes[test]] |= NEEDED if test == node else WOULD_HELP
-                    value, credit = fills[attributes[test]], 0.0
-                child = NOWHERE
+                    value, credit = fills[attributes[test]], -weight
                 if value == value:
-                    outcome = int(value > threshold) if threshold == threshold else int(value)
-                    child = routes[first_route[test] + outcome]
-                    weakness |= NO_BRANCH * (child == NOWHERE and test == node)
-                if child != NOWHERE:
-                    answered, unanswered = answered + credit, unanswered + (weight - credit)
-                elif stand_in[test] != NOWHERE:
+                    threshold = thresholds[test]
+                    child = routes[first_route[test] + (value > threshold if threshold == threshold else int(value))]
+                    if child != NOWHERE:
+                        node = test = child
+                        doubt -= credit
+                        continue
+                    weakness |= NO_BRANCH * (test == node)
+                if stand_in[test] != NOWHERE:
                     test = stand_in[test]
                     continue
-                else:
-                    unanswered += weight
-                    child = last_resort[node]
-                    if child == NOWHERE:
-                        weakness |= TOO_LITTLE_KNOWN
-                        break
-                    if child == EVERY_BRANCH:
-                        count = take_every_branch(self, node, weight, nodes, weights, count) - 1
-                        child, weight = nodes[count], weights[count]
+                child, doubt = last_resort[node], doubt + weight
+                if child == NOWHERE:
+                    weakness |= TOO_LITTLE_KNOWN
+                    break
+                if child == EVERY_BRANCH:
+                    count = take_every_branch(self, node, weight, nodes, weights, count) - 1
+                    child, weight = nodes[count], weights[count]
                 node = test = child
             nodes[found], weights[found] = node, weight
             without_cases += weight * (shares[node] == 0)
             found += 1
         weakness |= NO_CASES * (without_cases > 0.5 - TIE)
-        return count, weakness | TOO_LITTLE_KNOWN * (unanswered > answered + TIE)
+        return count, weakness | TOO_LITTLE_KNOWN * (doubt > TIE)
 
 
 def take_every_branch(network: Network, node: int, weight: float, nodes: Any, weights: Any, count: int) -> int:
     """Each with the share of the training cases that took it. Return the new count."""
-    first = count
-    for route in range(network.first_route[node], network.first_route[node + 1]):
-        child = network.routes[route]
-        is_new = count == first or child > nodes[count - 1]  # Children are numbered in the order of their first value.
-        if network.share[child] > 0 and is_new:
+    latest = node
+    for child in network.routes[network.first_route[node] : network.first_route[node + 1]]:
+        if child > latest and network.share[child] > 0:  # Children are numbered in the order of their first value.
             nodes[count], weights[count] = child, weight * network.share[child]
-            count += 1
+            count, latest = count + 1, child
     return count
 
 
@@ -107,13 +104,15 @@ class Key(NamedTuple):
 def weigh(key: Key, nodes: Any, weights: Any, count: int, probabilities: Any) -> int:
     """Add up the nodes' answers in `probabilities`, and return the class that costs least."""
     add_up(key.votes if len(key.votes) else key.probabilities, nodes, weights, count, probabilities)
-    best, best_merit = 0, 0.0
+    best, to_beat, has_costs = 0, 0.0, len(key.costs) > 0
     for label in range(len(probabilities)):
-        merit = 0.0 if len(key.costs) else probabilities[label]
-        for true in range(len(key.costs)):
-            merit -= probabilities[true] * key.costs[true, label]
-        if label == 0 or merit > best_merit + TIE:
-            best, best_merit = label, merit
+        merit = probabilities[label]
+        if has_costs:
+            merit = 0.0
+            for true in range(len(probabilities)):
+                merit -= probabilities[true] * key.costs[true, label]
+        if merit > to_beat or label == 0:
+            best, to_beat = label, merit + TIE
     if len(key.votes):
         add_up(key.probabilities, nodes, weights, count, probabilities)
     return best
