@@ -101,6 +101,11 @@ class Tree:
     def leaves(self) -> Integers:
         return np.flatnonzero(self.attribute == LEAF)
 
+    def levels(self) -> list[Integers]:
+        """The nodes at each depth."""
+        depth = np.arange(len(self)) - np.cumsum(np.bincount(self.end))[:-1]  # those before it, less those that ended
+        return np.split(np.argsort(depth, kind="stable"), np.cumsum(np.bincount(depth))[:-1])
+
     def over_children(self, by_node: Floats) -> Floats:
         return np.bincount(self.parent[1:], by_node[1:], len(self)).astype(np.float64)
 

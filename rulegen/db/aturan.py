@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -47,9 +48,9 @@ def was_edited(connection: sa.Connection) -> bool:
         return True
     # In one statement, so that a build cannot come between the two.
     both = sa.select(active.c.aturan_digest, aturan).outerjoin_from(active, aturan, sa.true())
-    rows = connection.execute(both.order_by(aturan.c.number)).all()
-    written = {row.aturan_digest or _digest([]) for row in rows}
-    return written != {_digest(row[1:] for row in rows if row.number is not None)}
+    rows = sorted(connection.execute(both).all(), key=itemgetter(2))
+    found = _digest([row[1:] for row in rows if row[2] is not None])  # Without rules, the one row has no number.
+    return not rows or found != (rows[0].aturan_digest or _digest([]))
 
 
 def _text(rule: Rule) -> str:
@@ -62,5 +63,5 @@ def _is_reshaped(connection: sa.Connection, name: str) -> bool:
     return column_names(connection, name) != aturan.columns.keys()
 
 
-def _digest(rows: Iterable[Iterable[Any]]) -> str:
-    return hashlib.sha256(json.dumps(list(map(tuple, rows)), default=str).encode()).hexdigest()
+def _digest(rows: Sequence[Sequence[Any]]) -> str:
+    return hashlib.sha256(json.dumps(rows, default=str, check_circular=False).encode()).hexdigest()

@@ -1,9 +1,9 @@
 """A tree as rows: its nodes and, for the kinds that have them, its figures, surrogates and curves."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,7 @@ def rows_of(tree: Tree, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
 
 
 def tree_of(rows: Rows, schema: Schema) -> Tree:
-    """Raises ValueError, LookupError or TypeError if the rows are damaged."""
+    """Raises ValueError, LookupError, TypeError or OverflowError if the rows are damaged."""
     _, nodes, *tests, counted, _ = zip(*rows[tables.nodes], strict=True)
     tree = Tree(*_read_tests(nodes, tests, schema, len(nodes)), _read_by_label(counted, schema))
     if not rows[tables.trees]:
@@ -90,16 +90,23 @@ def numbers_of(numbers: Floats | None, count: int = 0) -> list[float | None]:
 
 
 def _by_label(figures: Floats, schema: Schema) -> list[str]:
-    labels = _labels(schema)
-    return [as_json({label: n for label, n in zip(labels, row, strict=True) if n}) for row in figures.tolist()]
+    """JSON objects, without the labels that have 0."""
+    keys, (rows, labels) = list(map(as_json, _labels(schema))), np.nonzero(figures)
+    pairs = [f"{keys[label]}:{n}" for label, n in zip(labels.tolist(), figures[rows, labels].tolist(), strict=True)]
+    starts = np.searchsorted(rows, np.arange(len(figures) + 1)).tolist()
+    return ["{" + ",".join(pairs[start:end]) + "}" for start, end in pairwise(starts)]
 
 
 def _read_by_label(texts: Sequence[str], schema: Schema) -> Floats:
     rows, place = json.loads(f"[{','.join(texts)}]"), {label: i for i, label in enumerate(_labels(schema))}
-    figures = np.zeros((len(rows), len(place)))
-    cells = np.repeat(np.arange(len(rows)), list(map(len, rows))), [place[label] for row in rows for label in row]
-    figures[cells] = [n for row in rows for n in row.values()]
+    figures, labels = np.zeros((len(rows), len(place))), _integers(map(place.__getitem__, chain.from_iterable(rows)))
+    numbers = np.fromiter(chain.from_iterable(map(dict.values, rows)), np.float64)
+    figures[np.repeat(np.arange(len(rows)), _integers(map(len, rows))), labels] = numbers
     return figures
+
+
+def _integers(numbers: Iterable[int]) -> Integers:
+    return np.fromiter(numbers, np.int64)
 
 
 def _tests(tests: Tree | Surrogates) -> tuple[list[Any], ...]:
@@ -111,17 +118,13 @@ def _tests(tests: Tree | Surrogates) -> tuple[list[Any], ...]:
 def _read_tests(
     nodes: Sequence[int], tests: list[Any], schema: Schema, count: int
 ) -> tuple[Integers, Floats, Integers, Integers]:
-    attribute, threshold, children = tests
-    routes = json.loads(f"[{','.join(children)}]")
+    attribute, threshold = _integers(LEAF if a is None else a for a in tests[0]), np.array(tests[1], np.float64)
+    children = json.loads(f"[{','.join(tests[2])}]")
+    lengths, routes = _integers(map(len, children)), _integers(chain.from_iterable(children))
     # The compiled matcher trusts its indices.
-    for node, tested, cut, targets in zip(nodes, attribute, threshold, routes, strict=True):
-        values = () if tested is None else schema.attributes[tested].values
-        fits = len(targets) == (2 if values is None else len(values)) and (cut is None) == (values is not None)
-        if not (fits and node >= 0 and all(node < child < count or child == NOWHERE for child in targets)):
-            raise ValueError(node)
-    return (
-        np.array([LEAF if a is None else a for a in attribute], np.int64),
-        np.array(threshold, np.float64),
-        np.cumsum([0, *map(len, routes)]),
-        np.array([child for targets in routes for child in targets], np.int64),
-    )
+    values = np.array([*(-1 if a.values is None else len(a.values) for a in schema.attributes), 0])[attribute]
+    fits = (attribute >= LEAF) & (lengths == np.where(values < 0, 2, values)) & (np.isnan(threshold) == (values >= 0))
+    leads_down = (np.repeat(_integers(nodes), lengths) < routes) & (routes < count) | (routes == NOWHERE)
+    if not (fits.all() and leads_down.all() and min(nodes, default=0) >= 0):
+        raise ValueError
+    return attribute, threshold, np.append(0, np.cumsum(lengths)), routes

@@ -64,7 +64,8 @@ def save(connection: sa.Connection, version: Version) -> None:
 
 def load(connection: sa.Connection, number: int) -> Version:
     def rows(table: sa.Table) -> list[Any]:
-        return list(connection.execute(table.select().where(table.c.version == number).order_by(*table.primary_key)))
+        selection = table.select().where(table.c.version == number).order_by(*table.primary_key)
+        return list(connection.execute(selection).all())
 
     newest = next_version(connection) - 1
     if number not in range(1, newest + 1):
@@ -81,7 +82,7 @@ def load(connection: sa.Connection, number: int) -> Version:
     schema = Schema(tuple(attributes), row.target, tuple(json.loads(row.classes)), kinds[0].event if kinds else None)
     try:
         knowledge = (lists.listing_of if listed else trees.tree_of)(found, schema)
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, OverflowError):
         raise RulegenError("The rows of version {version} are damaged. Run: rulegen build", version=number) from None
     return Version(
         schema,

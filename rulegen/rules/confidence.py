@@ -18,10 +18,12 @@ def answers(tree: Tree, smoothing: float, costs: Floats) -> tuple[NDArray[np.int
     """Each node's class, and node by class the probabilities. A node without cases answers as its parent does."""
     weight = tree.evidence.sum(axis=1)
     nodes = np.where(weight > 0, np.arange(len(tree)), tree.parent)
-    commonest = _first_best(tree.evidence[nodes])
-    probabilities = tree.evidence[nodes] / weight[nodes, None]
-    if smoothing:
-        probabilities = _keeping_first(_shrunk(tree, probabilities, smoothing)[nodes], commonest)
+    commonest = _first_best(probabilities := tree.evidence[nodes])
+    probabilities /= weight[nodes, None]
+    if smoothing:  # In place, since many nodes by many classes are large.
+        _shrink(tree, probabilities, smoothing)
+        probabilities[weight == 0] = probabilities[nodes[weight == 0]]
+        _keep_first(probabilities, commonest)
     return cheapest(probabilities, costs) if len(costs) else commonest, probabilities
 
 
@@ -29,10 +31,11 @@ def listed_answers(weights: Floats, cases: Floats, prior: Floats, smoothing: flo
     """Rule by class. A rule of a list has no broader group but all the cases, and gets a few more like them."""
     totals = weights.sum(axis=1, keepdims=True)
     frequencies = np.where(totals > 0, weights / np.where(totals > 0, totals, 1), prior)
-    if not smoothing:
-        return frequencies
-    added = smoothing * _CASES_ADDED
-    return _keeping_first(prior + (frequencies - prior) * (cases / (cases + added))[:, None], _first_best(frequencies))
+    if smoothing:
+        commonest = _first_best(frequencies)
+        _add_cases(frequencies, cases, prior, smoothing * _CASES_ADDED)
+        _keep_first(frequencies, commonest)
+    return frequencies
 
 
 def cheapest(probabilities: Floats, costs: Floats) -> NDArray[np.int64]:
@@ -44,29 +47,33 @@ def _first_best(merits: Floats) -> NDArray[np.int64]:
     return best
 
 
-def _shrunk(tree: Tree, frequencies: Floats, smoothing: float) -> Floats:
-    """The frequencies, shrunk towards those of the nodes above.
+def _shrink(tree: Tree, frequencies: Floats, smoothing: float) -> None:
+    """Move the frequencies towards those of the nodes above.
 
     Each step down the tree goes G / (G + smoothing) of the way from the estimate so far to the node's own frequencies,
     G being the log-likelihood that the test gains. A node then gets half a case more, divided as all the cases are.
     """
-    above = frequencies[tree.parent]
-    ratios = np.divide(frequencies, above, np.ones_like(above), where=(frequencies > 0) & (above > 0))
-    gains = np.maximum(tree.over_children(tree.cases * (frequencies * np.log(ratios)).sum(axis=1)), 0)
+    nodes, labels = np.nonzero(frequencies)
+    own, above = frequencies[nodes, labels], frequencies[tree.parent[nodes], labels]
+    surprise = np.bincount(nodes, own * np.log(own / np.where(above > 0, above, own)), len(tree))
+    gains = np.maximum(tree.over_children(tree.cases * surprise), 0)
     doubts = smoothing * np.where(np.isnan(tree.threshold), 1, _DOUBT_OF_A_THRESHOLD)
     kept = (doubts / (gains + doubts))[tree.parent, None]
-    kept[0] = 0
-    own, ancestor = frequencies * (1 - kept), tree.parent
-    while kept.any():  # Compose the steps along every path, doubling the reach each time.
-        own, kept, ancestor = own + kept * own[ancestor], kept * kept[ancestor], ancestor[ancestor]
-    shrunk: Floats = frequencies[0] + (own - frequencies[0]) * (tree.cases / (tree.cases + 0.5))[:, None]
-    return shrunk
+    for level in tree.levels()[1:]:
+        frequencies[level] += kept[level] * (frequencies[tree.parent[level]] - frequencies[level])
+    _add_cases(frequencies, tree.cases, frequencies[0].copy(), 0.5)
 
 
-def _keeping_first(probabilities: Floats, commonest: NDArray[np.int64]) -> Floats:
+def _add_cases(frequencies: Floats, cases: Floats, prior: Floats, added: float) -> None:
+    frequencies -= prior
+    frequencies *= (cases / (cases + added))[:, None]
+    frequencies += prior
+
+
+def _keep_first(probabilities: Floats, commonest: NDArray[np.int64]) -> None:
     """The conclusion stays the tree's, so no other class may overtake it."""
     own = np.arange(len(commonest)), commonest
-    capped: Floats = np.minimum(probabilities, _RIVAL_CEILING * probabilities[own][:, None])
-    capped[own] = probabilities[own]
-    capped /= capped.sum(axis=1, keepdims=True)
-    return capped
+    first = probabilities[own]
+    np.minimum(probabilities, _RIVAL_CEILING * first[:, None], out=probabilities)
+    probabilities[own] = first
+    probabilities /= probabilities.sum(axis=1, keepdims=True)

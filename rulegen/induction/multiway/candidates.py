@@ -135,9 +135,9 @@ def score_cuts(entries: Integers, node: Node, scorer: Scorer, candidate: Any) ->
         cuts += rank_of(entries[np.uint32(i)]) != rank_of(entries[np.uint32(i + 1)])
     candidate.cuts = cuts
     before = information(scorer.known, known, node.present, scorer) if missing else node.information
-    # No cut removes more information than there is, so most nearly pure nodes need no sweep.
+    # No cut removes more information than there is, nor over a bit a case. So most pure or light nodes need no sweep.
     naming = math.log2(cuts) if scorer.is_wary and cuts else 0.0
-    if cuts == 0 or before <= naming:
+    if cuts == 0 or before <= naming or known <= naming:
         return
 
     removed, left = _sweep(entries[: last + 1], first, known, node, scorer, candidate)
