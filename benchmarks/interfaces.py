@@ -8,19 +8,11 @@ from collections.abc import Iterator
 from contextlib import chdir
 
 import pandas as pd
+from databases import BUILD, IMPORT
 from harness import TARGET, arguments, best_times, encoded, peer_tree, print_table, python, save, workload
 
 import rulegen
 
-IMPORT = """
-import sqlite3, pandas
-pandas.read_csv("cases.csv").to_sql("Kasus", sqlite3.connect("peer.db"), index=False, if_exists="replace")
-"""
-BUILD = f"""
-import sqlite3, pandas, harness
-cases = pandas.read_sql("SELECT * FROM Kasus", sqlite3.connect("peer.db"))
-harness.peer_tree().fit(harness.encoded(cases.drop(columns="{TARGET}")), cases["{TARGET}"])
-"""
 CALLS = 1000
 
 
@@ -33,9 +25,9 @@ def compare(cases: pd.DataFrame, repeats: int) -> Iterator[str]:
     for contenders in (
         (
             lambda: python("-m", "rulegen", "import", "cases.csv", "--table=Kasus", "--replace"),
-            lambda: python("-c", IMPORT),
+            lambda: python("-c", IMPORT, "peer.db"),
         ),
-        (lambda: python("-m", "rulegen", "build"), lambda: python("-c", BUILD)),
+        (lambda: python("-m", "rulegen", "build"), lambda: python("-c", BUILD, "peer.db")),
         (lambda: python("-m", "rulegen", "diagnose", *findings), lambda: python("-c", "import sklearn.tree")),
         (
             lambda: [rules.diagnose(patient) for _ in range(CALLS)],

@@ -11,6 +11,7 @@ from places import everywhere
 
 import rulegen
 from rulegen import files
+from rulegen.db import packed
 from rulegen.demo import synthetic_records
 
 PART = 40_000
@@ -113,3 +114,14 @@ def test_a_batch_in_parts_is_the_batch_whole(cli, db, lines, monkeypatch):
     assert pd.read_excel("b.xlsx", engine="openpyxl")["conclusion"].tolist() == [
         row["conclusion"] for row in in_parts[1]
     ]
+
+
+def test_a_table_in_parts_is_the_table_whole(cli, db, monkeypatch):
+    db.build()
+    whole = [cli("diagnose", "--table", "Rekam_Medis", *more).out for more in ([], ["--json"])]
+    monkeypatch.setattr(packed, "CELLS_A_BLOCK", 500)
+    parts = list(db.read_parts("Rekam_Medis"))
+    assert len(parts) > 2
+    pd.testing.assert_frame_equal(pd.concat(parts), db.read_table("Rekam_Medis"))
+    assert [cli("diagnose", "--table", "Rekam_Medis", *more).out for more in ([], ["--json"])] == whole
+    assert len(json.loads(whole[1])) == sum(map(len, parts))

@@ -89,16 +89,19 @@ def diagnose(
         text = _result(console, database, rules, findings, similar, save, as_json)
         deliver(console, text.encode(errors="backslashreplace"), output)
         return
+    from rulegen.ahead import ahead
     from rulegen.cli.batch import diagnose_parts
     from rulegen.files import in_parts, read_file
 
     use = partial(diagnose_parts, console, rules, "json" if as_json else format, output)
-    if file and not rules.recipe.long:  # The rows of one case could fall in different parts.
-        in_parts(use, file, sheet=sheet, header_row=header_row)
-    elif file:
+    if rules.recipe.long and file:  # The rows of one case could fall in different parts.
         use([read_file(file, sheet=sheet, header_row=header_row)])
-    else:
+    elif rules.recipe.long:
         use([database.read_table(table, query=query, source=source)])
+    elif file:
+        in_parts(use, file, sheet=sheet, header_row=header_row)
+    else:
+        use(ahead(database.read_parts(table, query=query, source=source)))
 
 
 @program.command(

@@ -65,6 +65,17 @@ class Database(History, Screening, Study):
 
         return written_out(self._rows(table, query, source).frame)
 
+    def read_parts(
+        self, table: str | None = None, *, query: str | None = None, source: Location | None = None
+    ) -> "Iterator[pd.DataFrame]":
+        """As `read_table`, a part at a time. The other rows wait in a compact form."""
+        from rulegen.db.packed import rows_a_block
+        from rulegen.records.frames import written_out
+
+        frame = self._rows(table, query, source).frame
+        step = rows_a_block(len(frame.columns))
+        return (written_out(frame.iloc[start : start + step]) for start in range(0, max(len(frame), 1), step))
+
     def cases(
         self, table: str | None = None, *, query: str | None = None, source: Location | None = None, **settings: Any
     ) -> "Preparation":

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulegen.errors import RulegenError
-from rulegen.induction.draws import canonical_order, digests, rounded_up
+from rulegen.induction.draws import canonical_order, check_drawable, digests, rounded_up
 from rulegen.schema import MOST_CASES, Cases, Floats
 from rulegen.tree import Integers
 
@@ -79,8 +79,7 @@ def _lined_up(cohort: Cohort, random: np.random.Generator) -> tuple[Integers, In
         strata = 5 * strata + np.searchsorted(np.quantile(cases.outcomes, [0.2, 0.4, 0.6, 0.8]), cases.outcomes)
     if cohort.patients is None:
         order, whole = canonical_order(cases), rounded_up(np.minimum(cases.sizes, MOST_CASES + 1))
-        if whole.sum() > MOST_CASES:
-            raise RulegenError("The frequencies add up to too many patients to draw from. Give them as --weights.")
+        check_drawable(whole.sum(), MOST_CASES)
         rows = np.repeat(order, whole[order])
         patients, kinds, order = np.arange(len(rows)), strata[rows], np.arange(len(rows))
     else:

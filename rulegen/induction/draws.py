@@ -27,9 +27,13 @@ def distinct(cases: Cases) -> tuple[Cases, Floats]:
     keys = [each[order] for each in (cases.weights, digests(cases)) if each is not None]
     starts = np.flatnonzero(np.append(True, np.any([key[1:] != key[:-1] for key in keys], axis=0)))
     counts = np.add.reduceat(cases.sizes[order], starts)
-    if counts.sum() > _MOST_PATIENTS:
-        raise RulegenError("The frequencies add up to too many patients to draw from. Give them as --weights.")
+    check_drawable(counts.sum(), _MOST_PATIENTS)
     return replace(cases.taken(order[starts]), counts=counts), counts
+
+
+def check_drawable(patients: float, most: float) -> None:
+    if patients > most:
+        raise RulegenError("The frequencies add up to too many patients to draw from. Give them as --weights.")
 
 
 def recounted(cases: Cases, counts: Floats) -> Cases:
