@@ -11,6 +11,7 @@ from places import everywhere, on
 from support import TARGET
 
 import rulegen
+from rulegen.export.programs import python
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +38,16 @@ def test_every_kind_agrees_on_thresholds_gaps_and_unseen_values(consumer):
         patients = patients_for(rules, cases, seed)
         given_up = assert_agrees(rules, patients, consumer(rules, patients))
         assert given_up <= (0 if consumer.name == "python" or rules.tree else len(patients) / 2), kind
+
+
+@pytest.mark.parametrize("kind", ["c45", "costs", "edited", "chain"])
+def test_a_module_with_packed_tables_has_the_same_numbers(kind, monkeypatch):
+    rules, cases = rule_base(kind)
+    patients = patients_for(rules, cases)
+    spelt_out = consumers.by_python(rules, patients)
+    monkeypatch.setattr(python, "_MOST_SPELT_OUT", 0)
+    assert "map(unpacked" in rules.export("python")
+    assert consumers.by_python(rules, patients) == spelt_out
 
 
 def test_awkward_text_stays_text(consumer):

@@ -1,6 +1,7 @@
 """A Python module: the matcher's and the readers' own source, and the arrays that they work on."""
 
-import textwrap
+import re
+from base64 import b64encode
 from typing import Any
 
 from rulegen.export.programs.source import copy_of
@@ -17,6 +18,8 @@ _WANTED = {
     "rulegen.rules.matcher": ["NEEDED", "weigh"],
 }
 _IN_THE_TEMPLATE = ("np", "cell_number", "translations", "Recipe", "Rules", "RuleList")
+_MOST_SPELT_OUT = 100_000  # numbers in a table. Digits are slow to write, and slower for Python to compile.
+_LINE = re.compile(r"\S.{0,109}(?= |$)")
 
 
 def fields_of(rules: Rules, recipe: Recipe, lang: str) -> dict[str, Any]:
@@ -48,11 +51,14 @@ def fields_of(rules: Rules, recipe: Recipe, lang: str) -> dict[str, Any]:
 
 
 def literal(value: Any, indent: str = "") -> str:
-    """Source for data, which needs the names `inf`, `nan` and `Table`."""
+    """Source for data, which needs the names `inf`, `nan`, `Table` and `unpacked`."""
     inner = indent + "    "
     if hasattr(value, "_asdict"):
         fields = "".join(f"{inner}{name}={literal(each, inner)},\n" for name, each in value._asdict().items())
         return f"{type(value).__name__}(\n{fields}{indent})"
+    if getattr(value, "ndim", None) == 2 and value.size > _MOST_SPELT_OUT:
+        rows = "".join(f'{inner}"{b64encode(row.tobytes()).decode()}",\n' for row in value.astype("<f8"))
+        return f"Table(map(unpacked, [\n{rows}{indent}]))"
     if hasattr(value, "ndim"):
         return f"Table({literal(value.tolist(), indent)})" if value.ndim == 2 else literal(value.tolist(), indent)
     if len(text := repr(value)) < 90 or not isinstance(value, list | tuple | dict):
@@ -60,6 +66,5 @@ def literal(value: Any, indent: str = "") -> str:
     if isinstance(value, dict):
         return "{\n" + "".join(f"{inner}{key!r}: {each!r},\n" for key, each in value.items()) + indent + "}"
     if all(isinstance(each, int | float) for each in value):
-        lines = textwrap.wrap(text[1:-1], 110, break_on_hyphens=False)
-        return "[\n" + "".join(f"{inner}{line}\n" for line in lines) + indent + "]"
+        return "[\n" + "".join(f"{inner}{line}\n" for line in _LINE.findall(text[1:-1])) + indent + "]"
     return "[\n" + "".join(f"{inner}{each!r},\n" for each in value) + indent + "]"
