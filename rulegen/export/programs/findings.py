@@ -6,7 +6,7 @@ A value is a number, a position among the attribute's values, None if it is unkn
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rulegen.errors import RulegenError
@@ -60,6 +60,7 @@ class Finding:
         self._reader, self._recipe = reader, reader.recipe
         self._synonyms = self._recipe.synonyms.get(self.name, {})
         self._replaced = self._recipe.replacements.get(self.name, {})
+        self.at_most = cache(self._at_most)  # A large tree has the same thresholds many times.
 
     @cached_property
     def blank(self) -> int | None:
@@ -125,7 +126,7 @@ class Finding:
     def among(self, codes: Iterable[int]) -> Test:
         return Test(self, "in", codes=tuple(codes))
 
-    def at_most(self, threshold: float) -> Test:
+    def _at_most(self, threshold: float) -> Test:
         """The matcher has only this test, but `< 38` reads better than `<= 37.99999999999999`."""
         forms = Test(self, "<=", threshold), Test(self, "<", math.nextafter(threshold, math.inf))
         return min(forms, key=lambda test: len(repr(test.number)))

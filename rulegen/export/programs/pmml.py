@@ -6,25 +6,15 @@ patients, and derived fields take the walk: one for each test and node, with the
 
 import re
 from collections import defaultdict
-from typing import Any, NamedTuple
-
-from markupsafe import Markup, escape
+from typing import Any
 
 from rulegen.errors import RulegenError
-from rulegen.export.programs.findings import Finding, Test, regex_of
+from rulegen.export.programs.findings import Test, regex_of
 from rulegen.export.programs.program import Program
+from rulegen.export.programs.terms import Edge, Terms, apply, distribution, field, number, passes, row, xml
 from rulegen.export.programs.walk import UNKNOWN, WALKING, Walk
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-class Edge(NamedTuple):
-    """Some of the weight at a test goes on: all if the value passes, and `share` of it if the value is unknown."""
-
-    source: int
-    finding: Finding
-    test: Test | None
-    share: float
 
 
 def fields_of(program: Program) -> dict[str, Any]:
@@ -33,13 +23,10 @@ def fields_of(program: Program) -> dict[str, Any]:
     prefix = "rulegen:"
     while any(name.startswith(prefix) for name in (program.schema.target, *(f.name for f in program.findings))):
         prefix += ":"
-    fields = {"prefix": prefix, "xml": xml, "regex_of": regex_of}
+    functions = apply, distribution, field, number, passes, regex_of, row, xml
+    fields = {"prefix": prefix, "terms": Terms(prefix), "class_names": list(map(xml, program.schema.classes))}
+    fields |= {each.__name__: each for each in functions}
     return fields | _edges(program, program.walk) | {"outline": _outline(program.walk)} if program.walk else fields
-
-
-def xml(text: object) -> Markup:
-    """A parser turns a line break or a tab in an attribute into a space, unless it is a reference."""
-    return Markup(re.sub("[\t\n\r]", lambda found: f"&#{ord(found[0])};", escape(text)))
 
 
 def _edges(program: Program, walk: Walk) -> dict[str, Any]:
@@ -59,7 +46,8 @@ def _edges(program: Program, walk: Walk) -> dict[str, Any]:
             passes = walk.having(test, outcomes) if outcomes else None
             edges = {"test": to_test, "rest": to_rest, "doubt": doubts}[kind]
             edges[target].append(Edge(test, finding, passes, shares[kind, target]))
-    return {"to_test": to_test, "to_rest": to_rest, "doubts": doubts}
+    resting = [program.answers[node] for node in to_rest if node >= 0]
+    return {"to_test": to_test, "to_rest": to_rest, "doubts": doubts, "resting": resting}
 
 
 def _outline(walk: Walk) -> list[tuple[int, Test | None, int]]:

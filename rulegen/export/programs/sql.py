@@ -5,7 +5,7 @@ its cells. Only the others are *read*: each finding becomes a value `v<place>`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from rulegen.export.programs.dialects import Dialect, Joining, joined
 from rulegen.export.programs.findings import ODD_NUMBERS, UNREAD, Finding, Test
@@ -22,6 +22,7 @@ class Sql:
     def __init__(self, program: Program, dialect: Dialect) -> None:
         self.program, self.dialect, self.outputs = program, dialect, program.outputs
         self._concluded = {stage.finding for stage in program.stages}
+        self._holds = cache(self._on_cell)  # A large tree has the same tests many times.
 
     def source(self, table: str) -> str:
         """A natural join supplies a concluded attribute as NULL, unless the table has it."""
@@ -85,6 +86,23 @@ class Sql:
     def is_filled(self, value: Value) -> str:
         return _any(f"{value(finding)} IS NULL" for finding in self.program.filled)
 
+    def steps(self, walk: Walk) -> str:
+        """The rows of a table. These and the votes are too many for a template to write quickly."""
+        number, threshold = self.dialect.number, cache(self.dialect.threshold)
+        rows = [
+            f"{s.route}, {number(s.share)}, {s.doubt}, {s.node}, {s.place}, {threshold(s.threshold)}, {s.first_route}"
+            for s in walk.steps
+        ]
+        return self.dialect.rows(rows)
+
+    def votes(self, classes: range) -> str:
+        program, number, rows = self.program, self.dialect.number, []
+        tables = [program.probabilities, program.merits] if program.merits else [program.probabilities]
+        for node, label, confidence, status, rule in program.answers.values():
+            head = node, label, number(-1 if confidence is None else confidence), rule or 0, int(status == "weak")
+            rows.append(", ".join([*map(str, head), *(number(table[node][c]) for c in classes for table in tables)]))
+        return self.dialect.rows(rows)
+
     @cached_property
     def signature(self) -> str:
         assert isinstance(self.dialect, Joining)
@@ -121,7 +139,7 @@ class Sql:
     def _may_fit(self, premise: Premise) -> str:
         return f"{_any(self._holds(test.opposite) for test in premise.tests)} IS NOT TRUE"
 
-    def _holds(self, test: Test) -> str:
+    def _on_cell(self, test: Test) -> str:
         """On a cell as it stands. Neither a test nor its opposite holds for a spelling that must be read."""
         assert isinstance(self.dialect, Joining)
         cell, codes = self.cell(test.finding), set(test.codes)

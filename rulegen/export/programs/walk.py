@@ -45,7 +45,7 @@ class Walk:
         outcomes = defaultdict[int, list[int]](list)
         for outcome, child in enumerate(self._routes(node)):
             outcomes[child].append(outcome)
-        return {child: self.having(node, outcomes[child]) for child in sorted(outcomes) if child != NOWHERE}
+        return {child: self.having(node, outcomes[child]) for child in self._children(node)}
 
     def having(self, test: int, outcomes: list[int]) -> Test:
         finding = self._findings[self.network.attribute[test]]
@@ -84,7 +84,7 @@ class Walk:
         """The nodes in each subtree."""
         sizes = [1] * len(self.node_of)
         for node in reversed(range(len(sizes))):
-            sizes[node] += sum(sizes[child] for child in set(self._routes(node)) - {NOWHERE})
+            sizes[node] += sum(sizes[child] for child in self._children(node))
         return sizes
 
     @cached_property
@@ -94,6 +94,9 @@ class Walk:
 
     def first_route(self, test: int) -> int:
         return int(self.network.first_route[test] + test + 2)
+
+    def _children(self, node: int) -> list[int]:
+        return sorted(set(self._routes(node)) - {NOWHERE})
 
     def _routes(self, test: int) -> list[int]:
         return list(self.network.routes[self.network.first_route[test] : self.network.first_route[test + 1]])
@@ -112,7 +115,7 @@ class Walk:
         elif last_resort == NOWHERE:
             yield Step(route, 1.0, _FLAW, self.node_of[node])
         elif last_resort == EVERY_BRANCH:
-            children = (child for child in self.branches(node) if network.share[child] > 0)
+            children = (child for child in self._children(node) if network.share[child] > 0)
             yield from (self._to(child, route, network.share[child], 1 + flaw) for child in children)
         else:
             yield self._to(last_resort, route, 1.0, 1 + flaw)
