@@ -51,7 +51,8 @@ class Candidate:
 
 def entropy(counts: list[float]) -> float:
     total = sum(counts)
-    return max(xlogx(total, _NO_TABLE) - sum(xlogx(count, _NO_TABLE) for count in counts), 0) / total if total else 0.0
+    terms = sum(xlogx(count, _NO_TABLE) for count in counts if count)
+    return max(xlogx(total, _NO_TABLE) - terms, 0) / total if total else 0.0
 
 
 class Tables:

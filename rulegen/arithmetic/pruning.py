@@ -34,7 +34,7 @@ def removals(replay: Replay, final: Tree, costs: Floats) -> Iterator[Removal]:
     if len(replay.tree) == 1:
         return
     if not replay.is_binary:
-        yield from pruning.cut_to(replay.collapsed(), "collapse", costs[:0])  # These counts have the costs in them.
+        yield from pruning.cut_to(replay.collapsed, "collapse", costs[:0])  # These counts have the costs in them.
         if settings.prune:
             yield from pruning.by_estimates()
     if settings.max_rules:

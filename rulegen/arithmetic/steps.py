@@ -35,7 +35,8 @@ class Step:
 def steps_of(replay: Replay, start: Place, depth: int, costs: Floats) -> Iterator[Step]:
     """For each test of the grown tree, to `depth` levels of tests from `start`."""
     tree, way, stack = replay.tree, [start.node], [replay.root]
-    rules = RuleSet(replay.sample.schema, replay.without_costs(), replay.settings.smoothing, costs)
+    smoothing = replay.settings.smoothing if len(costs) else 0  # Without costs it changes no conclusion.
+    rules = RuleSet(replay.sample.schema, replay.without_costs(), smoothing, costs)
     while way[-1]:
         way.append(int(tree.parent[way[-1]]))
     for node in way[-2::-1]:

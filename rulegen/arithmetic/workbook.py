@@ -37,16 +37,16 @@ class _Writer:
 
     def put(self, cells: Sequence[Any], role: str) -> None:
         for column, cell in enumerate(cells):
-            style = self._format(role, isinstance(cell, Figure) and not cell.is_count)
-            text = cell.text(self._decimals) if isinstance(cell, Figure) else self._text(cell)
-            if isinstance(cell, Figure) and cell.formula:
-                self.sheet.write_formula(self.row, column, cell.formula, style, cell.value)
-            elif isinstance(cell, Figure):
-                self.sheet.write_number(self.row, column, cell.value, style)
-            elif text:
-                write_text(self.sheet, self.row, column, text, style)
+            if isinstance(cell, Figure):
+                text, style = cell.text(self._decimals), self._format(role, not cell.is_count)
+                if cell.formula:
+                    self.sheet.write_formula(self.row, column, cell.formula, style, cell.value)
+                else:
+                    self.sheet.write_number(self.row, column, cell.value, style)
+            elif text := cell and self._text(cell):
+                write_text(self.sheet, self.row, column, text, self._format(role, False))
             else:
-                self.sheet.write_blank(self.row, column, None, style)
+                self.sheet.write_blank(self.row, column, None, self._format(role, False))
             if len(text) > self._widths.get(column, 0):
                 self._widths[column] = len(text)
                 self.sheet.set_column(column, column, min(len(text), _WIDEST) + 3)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,6 +80,7 @@ class Replay:
         else:
             self.tree = tally(skeleton_of(grown, training, collapses=False), training)
 
+    @cached_property
     def collapsed(self) -> Tree:
         """Of C4.5 and ID3: the tree that comes to be pruned by estimates."""
         return self._counted(self._skeleton(self._collapses))
@@ -91,7 +92,7 @@ class Replay:
     def estimated(self) -> tuple[Tree, list[int], dict[int, Verdict]]:
         """The tree after that, the nodes of `collapsed` that had its tests, and the verdicts on the others."""
         skeleton = self._skeleton(self._collapses)
-        nodes = np.flatnonzero(self._counted(skeleton).attribute != LEAF).tolist()
+        nodes = np.flatnonzero(self.collapsed.attribute != LEAF).tolist()
         node_of = dict(zip(_tests_of(skeleton), nodes, strict=True))
         records = prune(skeleton, self._training, self.settings.pruning_confidence)
         verdicts = {}
