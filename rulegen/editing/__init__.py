@@ -1,15 +1,17 @@
 """The expert's edit: rules as text to a rule base."""
 
 from dataclasses import replace
+from functools import cache
+from itertools import repeat
 
 import pandas as pd
 
 from rulegen.editing.binding import Binder
 from rulegen.editing.chains import target_of
 from rulegen.editing.inheritance import inheriting
-from rulegen.editing.syntax import Clause, Written, parse
+from rulegen.editing.syntax import Clause, Written, exported_clause, parse
 from rulegen.errors import RulegenError
-from rulegen.export import as_text
+from rulegen.export.wording import conclusion
 from rulegen.language import LANGUAGES, Message
 from rulegen.notices import notices
 from rulegen.records.cases import prepare
@@ -19,6 +21,7 @@ from rulegen.records.patients import read_cases
 from rulegen.records.recipe import Recipe
 from rulegen.rulebase import RuleBase
 from rulegen.rules.counting import counted
+from rulegen.rules.rule import Rule
 from rulegen.schema import Schema
 from rulegen.settings import Settings
 
@@ -61,12 +64,14 @@ def _renamed(written: list[Written], old: str, new: str) -> list[Written]:
 
 def _is_unchanged(written: list[Written], base: RuleBase) -> bool:
     """A mean or a median is named in the language of the text."""
+    wording = cache(lambda said: exported_clause(str(said))[1:])
+
+    def is_same(typed: Written, rule: Rule, lang: str) -> bool:
+        said = (*rule.conditions, conclusion(base.schema, rule.conclusion, lang, rule.concludes))
+        return [clause[1:] for clause in (*typed.clauses, typed.conclusion) if clause] == list(map(wording, said))
+
     languages = LANGUAGES[:1] if base.schema.classes else LANGUAGES
-    return any(_wording(parse(as_text(base, base.schema, lang))) == _wording(written) for lang in languages)
-
-
-def _wording(written: list[Written]) -> list[object]:
-    return [[clause[1:] for clause in (*rule.clauses, rule.conclusion) if clause] for rule in written]
+    return len(written) == len(base) and any(all(map(is_same, written, base, repeat(lang))) for lang in languages)
 
 
 def _vocabulary(cases: pd.DataFrame | None, target: str) -> tuple[Schema, Recipe, Settings]:

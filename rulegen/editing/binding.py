@@ -2,12 +2,13 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
 from rulegen.editing.answers import answers_for, same_answer
 from rulegen.editing.chains import refuse_cycles, with_facts
-from rulegen.editing.syntax import Clause, Quoted, Written, mistake
+from rulegen.editing.syntax import Clause, Quoted, Written, distinct_clauses, mistake
 from rulegen.language import Message
 from rulegen.notices import notices
 from rulegen.records.cells import value_key
@@ -35,15 +36,16 @@ class Binder:
 
     def __init__(self, schema: Schema, recipe: Recipe, is_closed: bool) -> None:
         self._schema, self._recipe, self._is_closed = schema, recipe, is_closed
-        self._values = {a.name: None if a.values is None else list(a.values) for a in schema.attributes}
-        self._classes, self._scales, self._new = list(schema.classes), dict(recipe.scales), list[str]()
+        self._values = {a.name: None if a.values is None else dict.fromkeys(a.values) for a in schema.attributes}
+        self._classes, self._scales, self._new = dict.fromkeys(schema.classes), dict(recipe.scales), list[str]()
         self._names, self._was_exported = Names(self._values), False
+        self._conditions: dict[Clause, Condition] = {}
         self.otherwise: dict[str, str] = {}
 
     def bind(self, written: list[Written]) -> tuple[list[Listed], Schema, Recipe]:
         written = with_facts(written, self._schema.target, self._names)
         self._concluded = Names(rule.conclusion.name for rule in written if rule.conclusion and rule.conclusion.op)
-        self._ordered = Names(clause.name for rule in written for clause in rule.clauses if clause.op in _ORDERINGS)
+        self._ordered = Names(clause.name for clause in distinct_clauses(written) if clause.op in _ORDERINGS)
         rules = list(map(self._rule, written))
         refuse_cycles(rules, written)
         if strange := [name for name in self._new if self._is_closed and name not in self._concluded]:
@@ -51,12 +53,13 @@ class Binder:
         synonyms = dict(self._recipe.synonyms)
         for name in self._new:
             if (values := self._values[name]) is not None:
-                self._values[name], synonyms[name], otherwise = answers_for(name, values)
+                answers, synonyms[name], otherwise = answers_for(name, list(values))
+                self._values[name] = dict.fromkeys(answers)
                 self.otherwise |= {name: otherwise} if otherwise else {}
             else:
                 largest = max(abs(c.value) for r in rules for c in r.conditions if c.attribute == name)  # type: ignore[arg-type]
                 self._scales[name] = replace(self._scales[name], high=_BEYOND * max(largest, 1))
-        attributes = tuple(Attribute(name, values and tuple(values)) for name, values in self._values.items())  # type: ignore[arg-type]
+        attributes = tuple(Attribute(name, tuple(values) if values else None) for name, values in self._values.items())
         added = Names(self._new)
         left_out = {name: reason for name, reason in self._recipe.left_out.items() if name not in added}
         recipe = replace(self._recipe, scales=self._scales, synonyms=synonyms, left_out=left_out)
@@ -64,7 +67,8 @@ class Binder:
 
     def _rule(self, rule: Written) -> Listed:
         self._was_exported = rule.was_exported
-        conditions, concluded = tuple(map(self._condition, rule.clauses)), rule.conclusion
+        bound, concluded = self._conditions, rule.conclusion
+        conditions = tuple([bound.get(each) or bound.setdefault(each, self._condition(each)) for each in rule.clauses])
         assert concluded
         if concluded.op is None:
             return Listed(conditions, self._value(concluded.name, self._schema.target, concluded.line))
@@ -80,7 +84,7 @@ class Binder:
                 raise mistake(clause.line, Message("{name} is a number. Compare it with <, <=, > or >=.", name=name))
             return Condition(name, op, self._number(name, clause))
         if op in _ORDERINGS:
-            problem = Message("{name} is not a number. Its values are: {values}", name=name, values=values[:12])
+            problem = Message("{name} is not a number. Its values are: {values}", name=name, values=list(values)[:12])
             raise mistake(clause.line, problem)
         named = [self._value(value, name, clause.line) for value in clause.values]
         return Condition(name, op, named[0] if op == "=" else tuple(dict.fromkeys(named)))
@@ -99,7 +103,7 @@ class Binder:
             )
             raise mistake(clause.line, problem)
         name = str(clause.name)
-        self._values[name] = None if name in self._ordered else []
+        self._values[name] = None if name in self._ordered else {}
         if name in self._ordered:
             unit = unit_in_header(name) or ("tahun" if is_age(name) else None)
             self._scales[name] = Scale(-math.inf, math.inf, None, unit)
@@ -118,19 +122,19 @@ class Binder:
         if (found := spellings.get(value_key(typed)) or spellings.get(word_of(typed))) in known:
             return str(found)
         if name not in self._new:
-            self._refuse_slip(typed, list(self._schema.classes) if known is self._classes else known, line)
+            self._refuse_slip(typed, self._schema.classes if known is self._classes else known, line)
             if self._is_closed:
                 unseen = Message("Line {line}: no case has {name} = {value}.", line=line, name=name, value=typed)
                 notices.warning(unseen)
-        elif not is_as_learned and (found := same_answer(typed, known, name)):
+        elif not is_as_learned and (found := same_answer(typed, list(known), name)):
             return found
         elif _RANGE.fullmatch(typed) and not (self._was_exported or isinstance(typed, Quoted)):
             problem = Message("Write a range as in: 20 <= Umur <= 30. If it is text, put it in quotation marks.")
             raise mistake(line, problem)
-        known.append(str(typed))
-        return known[-1]
+        known[str(typed)] = None
+        return str(typed)
 
-    def _refuse_slip(self, typed: str, known: list[str], line: int) -> None:
+    def _refuse_slip(self, typed: str, known: Iterable[str], line: int) -> None:
         if not self._is_closed or isinstance(typed, Quoted):
             return
         by_key = {name.casefold(): name for name in known}

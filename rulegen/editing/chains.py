@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 
-from rulegen.editing.syntax import Clause, Quoted, Written, mistake
+from rulegen.editing.syntax import Clause, Quoted, Written, distinct_clauses, mistake
 from rulegen.errors import RulegenError
 from rulegen.language import Message
 from rulegen.records.judging.vocabulary import tick_sides, word_of
@@ -17,7 +18,7 @@ _DENIED = re.compile(r"(?:tidak ada|tidak|tdk|tanpa|bukan|not|no|without)\s+(\S.
 
 def target_of(written: list[Written], usual: str | None) -> str:
     """The attribute that the rules conclude in the end."""
-    tested = Names(clause.name for rule in written for clause in rule.clauses)
+    tested = Names(clause.name for clause in distinct_clauses(written))
     named = {name_key(c.name): c for rule in written if (c := rule.conclusion) and c.op}
     concluded = Names(clause.name for clause in named.values())
     final = [clause for clause in named.values() if clause.name not in tested]
@@ -39,25 +40,26 @@ def with_facts(written: list[Written], target: str, findings: Names) -> list[Wri
     `findings` are the attributes that the cases have. `Diare` may be one of them and a diagnosis too.
     """
 
+    @cache
     def bare(clause: Clause) -> Clause:
         is_diagnosis = clause.op == "=" and name_key(clause.name) == name_key(target)
         return Clause(clause.line, clause.values[0], None) if is_diagnosis else clause
 
+    spelt_out = {clause: _spelt_out(bare(clause), findings) for clause in distinct_clauses(written)}
     rules = [
-        (replace(rule, clauses=[_spelt_out(bare(c), findings) for c in rule.clauses]), bare(rule.conclusion))
+        (replace(rule, clauses=[spelt_out[clause] for clause in rule.clauses]), bare(rule.conclusion))
         for rule in written
         if rule.conclusion
     ]
+    key_of = cache(name_key)
     own_signs = Names(
-        end.name for rule, end in rules if not end.op and end.name in Names(clause.name for clause in rule.clauses)
+        end.name for rule, end in rules if not end.op and key_of(end.name) in [key_of(c.name) for c in rule.clauses]
     )
-    tested_diagnoses = [bare(c).name for rule in written for c in rule.clauses if bare(c) is not c]
+    tested_diagnoses = [bare(clause).name for clause in spelt_out if bare(clause) != clause]
     ticked = [
         c.name
-        for rule, _ in rules
-        for c in rule.clauses
-        if not (rule.was_exported or c.name in findings or c.name in own_signs)
-        and all(word_of(value) in tick_sides() for value in c.values)
+        for c in distinct_clauses(rule for rule, _ in rules if not rule.was_exported)
+        if not (c.name in findings or c.name in own_signs) and all(word_of(value) in tick_sides() for value in c.values)
     ]
     facts = Names([*tested_diagnoses, *ticked])
     bound, fallbacks = [], dict[str, tuple[int, Written]]()
@@ -72,7 +74,7 @@ def with_facts(written: list[Written], target: str, findings: Names) -> list[Wri
         """Just after its own rule and all that follows from it, so that the most specific diagnosis comes first."""
         after = [float(fallbacks[key][0])]
         for place, rule in enumerate(bound):
-            if rule.conclusion and any(name_key(clause.name) == key for clause in rule.clauses):
+            if rule.conclusion and any(key_of(clause.name) == key for clause in rule.clauses):
                 later = name_key(rule.conclusion.name)
                 after.append(place_of(later, seen | {key}) if later in fallbacks.keys() - seen - {key} else place)
         return max(after) + 1e-6

@@ -21,13 +21,14 @@ def inheriting(rules: list[Listed], schema: Schema, base: RuleBase | None, recou
     if base is None:
         return Listing(tuple(replace(rule, is_new=True) for rule in rules), None, is_edited=True)
     earlier, classes = base.as_listing(), len(schema.classes)
-    place: dict[object, int] = {}
-    for i, rule in enumerate(earlier.rules):
-        place.setdefault((frozenset(rule.conditions), rule.concludes), i)
+    premises_before, premises = (
+        [(frozenset(r.conditions), r.concludes) for r in each] for each in (earlier.rules, rules)
+    )
+    place = {premise: i for i, premise in reversed(list(enumerate(premises_before)))}
     heirs, inherited, leaves_before = dict[int, int](), [], set(earlier.leaves)
-    contexts_before = list(_contexts(earlier.rules))
-    for i, (rule, context) in enumerate(zip(rules, _contexts(rules), strict=True)):
-        at = place.pop((frozenset(rule.conditions), rule.concludes), None)
+    contexts_before = list(_contexts(earlier.rules, premises_before))
+    for i, (rule, context) in enumerate(zip(rules, _contexts(rules, premises), strict=True)):
+        at = place.pop(premises[i], None)
         old = None if at is None else earlier.rules[at]
         heirs |= {} if at is None else {at: i}
         is_same = old is not None and old.conclusion == rule.conclusion
@@ -44,13 +45,14 @@ def inheriting(rules: list[Listed], schema: Schema, base: RuleBase | None, recou
     return Listing(tuple(inherited), totals, True, fills, tree, leaves if tree else (), earlier.otherwise)
 
 
-def _contexts(rules: Sequence[Listed]) -> Iterator[int]:
+def _contexts(rules: Sequence[Listed], premises: Sequence[object]) -> Iterator[int]:
     """For each rule, a digest of what decides which patients reach it."""
-    steps = hash(tuple((frozenset(r.conditions), r.concludes, r.conclusion) for r in rules if r.concludes))
+    pairs = list(zip(rules, premises, strict=True))
+    steps = hash(tuple((premise, rule.conclusion) for rule, premise in pairs if rule.concludes))
     before = defaultdict[str | None, int](int)
-    for rule in rules:
+    for rule, premise in pairs:
         yield steps + before[rule.concludes]
-        before[rule.concludes] += hash(frozenset(rule.conditions))
+        before[rule.concludes] += hash(premise)
 
 
 def _padded(by_class: tuple[float, ...], classes: int) -> tuple[float, ...]:

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from rulegen.errors import RulegenError
@@ -43,6 +45,9 @@ class Clause(NamedTuple):
     values: tuple[str, ...] = ()
 
 
+_Part = tuple[str, list[Clause]]
+
+
 @dataclass
 class Written:
     line: int
@@ -55,6 +60,10 @@ def mistake(line: int, problem: Message) -> RulegenError:
     return RulegenError("Line {line}: {problem}", line=line, problem=problem)
 
 
+def distinct_clauses(rules: Iterable[Written]) -> list[Clause]:
+    return list(dict.fromkeys(chain.from_iterable(rule.clauses for rule in rules)))
+
+
 def version_named(text: str) -> int | None:
     match = re.search(r"^[^\S\n]*# Versi(?:on)? (\d{1,9}):", text, re.MULTILINE)
     return int(match[1]) if match else None
@@ -62,13 +71,19 @@ def version_named(text: str) -> int | None:
 
 def parse(text: str) -> list[Written]:
     rules, was_exported, carried = list[Written](), False, ""
-    for number, typed in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = _Line(number, typed)
-        if heading := _HEADING.match(line.text):
-            was_exported, line.text = bool(_FIGURES.search(heading["bracket"] or "")), line.text[heading.end() :]
-        if not (was_exported or (rules and rules[-1].conclusion is None and rules[-1].was_exported)):
-            carried = line.loosen(carried)
-        for role, rest in line.parts():
+    repeated: dict[str, list[_Part]] = {}  # An export has few distinct lines. Each is known by its first number.
+    for number, typed in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        is_in_a_rule = bool(rules) and rules[-1].conclusion is None and rules[-1].was_exported
+        if (parts := repeated.get(typed) if was_exported or is_in_a_rule else None) is None:
+            line = _Line(number, typed)
+            if heading := _HEADING.match(line.text):
+                was_exported, line.text = bool(_FIGURES.search(heading["bracket"] or "")), line.text[heading.end() :]
+            if is_by_hand := not (was_exported or is_in_a_rule):
+                carried = line.loosen(carried)
+            parts = line.parts()
+            if not (is_by_hand or heading):
+                repeated[typed] = parts
+        for role, clauses in parts:
             is_open = bool(rules) and rules[-1].conclusion is None
             starts_a_rule = role in ("if", "else")
             if is_open and starts_a_rule:
@@ -79,14 +94,20 @@ def parse(text: str) -> list[Written]:
                 rules.append(Written(number, was_exported))
                 was_exported = False
             if role in ("then", "else"):
-                rules[-1].conclusion = line.conclusion(rest)
-            elif rest not in _ANYONE:
-                rules[-1].clauses += line.clauses(rest)
+                rules[-1].conclusion = clauses[0]
+            else:
+                rules[-1].clauses += clauses
     if not rules:
         raise RulegenError("There is no rule in the text. Write each as: IF A = x AND B = y THEN Diagnosis")
     if rules[-1].conclusion is None:
         raise mistake(rules[-1].line, Message("This rule has no THEN."))
     return rules
+
+
+def exported_clause(text: str) -> Clause:
+    """One condition or conclusion, as an export writes it."""
+    line = _Line(0, text)
+    return line.clauses(line.text)[0]
 
 
 class _Line:
@@ -110,14 +131,16 @@ class _Line:
         self.text, dangles = re.subn(r",?\s+(and|dan)$", "", text.rstrip(",;. "), flags=re.IGNORECASE)
         return "and " * dangles
 
-    def parts(self) -> list[tuple[str, str]]:
-        """Each keyword's role with the text after it. Whole rules may stand on one line."""
+    def parts(self) -> list[_Part]:
+        """Each keyword's role with what follows it. Whole rules may stand on one line."""
         to_last_then, parts = re.match(r".*\b(then|maka)\b", self.text, re.IGNORECASE), []
         self._last_conclusion = len(self.text) - (to_last_then.end() if to_last_then else 0)  # its length
         while self.text:
             text, self.text = self.text, ""
             parts += self._parts_of_a_rule(text)
-        return parts
+        return [
+            (role, [self.conclusion(rest)] if role in ("then", "else") else self.clauses(rest)) for role, rest in parts
+        ]
 
     def _parts_of_a_rule(self, text: str) -> list[tuple[str, str]]:
         if not (keyword := _KEYWORD.match(text)):
@@ -149,6 +172,8 @@ class _Line:
         return [(role, text)]
 
     def clauses(self, text: str) -> list[Clause]:
+        if text in _ANYONE:
+            return []
         text = _in_signs(text) if self._is_loose else text
         if re.search(r"\s(or|atau)\s", text, re.IGNORECASE):
             raise mistake(self.number, Message("For OR, write two rules, or a list as in: Daerah in {{Desa, Kota}}"))
