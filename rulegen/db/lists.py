@@ -1,7 +1,8 @@
 """An ordered list as rows. If it was edited from a tree, that tree is stored with it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,12 +13,14 @@ from rulegen.rules.listing import Listed, Listing
 from rulegen.rules.rule import Condition
 from rulegen.schema import Schema
 
+_AS_FLOATS = json.JSONDecoder(parse_int=float)
+
 
 def rows_of(listing: Listing, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
     """Each table with its columns, without the version."""
     whole = {name: getattr(listing, name) for name in ("class_cases", "is_edited", "leaves", "otherwise")}
     yield tables.lists, ([as_json(whole | {"fills": None if listing.fills is None else numbers_of(listing.fills)})],)
-    yield tables.rules, zip(*(_row(number, listed) for number, listed in enumerate(listing.rules, 1)), strict=True)
+    yield tables.rules, _columns(listing.rules)
     if listing.tree:
         yield from trees.rows_of(listing.tree, schema)
 
@@ -27,7 +30,8 @@ def listing_of(rows: Rows, schema: Schema) -> Listing:
     whole, classes = json.loads(rows[tables.lists][0].figures), len(schema.classes)
     tree = trees.tree_of(rows, schema) if rows[tables.nodes] else None
     fills = trees.read_fills(whole["fills"], schema)
-    rules = tuple(map(_listed, rows[tables.rules]))
+    condition = cache(Condition)  # The rules of a tree repeat a few conditions.
+    rules = tuple(_listed(row, condition) for row in rows[tables.rules])
     for rule in rules:  # The compiled matcher trusts these lengths.
         shares_fit = not rule.shares or len(rule.shares) == 2 * len(rule.conditions)
         if not shares_fit or len(rule.probabilities or schema.classes) != classes:
@@ -37,18 +41,31 @@ def listing_of(rows: Rows, schema: Schema) -> Listing:
     )
 
 
-def _row(number: int, listed: Listed) -> tuple[Any, ...]:
-    conditions = as_json([[c.attribute, c.op, c.value] for c in listed.conditions])
-    figures = (
-        None if each is None else as_json(each) for each in (listed.shares, listed.class_cases, listed.probabilities)
-    )
-    return number, conditions, listed.conclusion, listed.concludes, *figures, listed.is_new
+def _columns(rules: Sequence[Listed]) -> Iterator[Iterable[Any]]:
+    as_text = cache(lambda condition: as_json([condition.attribute, condition.op, condition.value]))
+    yield range(1, len(rules) + 1)
+    yield (f"[{','.join(map(as_text, listed.conditions))}]" for listed in rules)
+    yield (listed.conclusion for listed in rules)
+    yield (listed.concludes for listed in rules)
+    for name in "shares", "class_cases", "probabilities":
+        yield _as_json_arrays([getattr(listed, name) for listed in rules])
+    yield (listed.is_new for listed in rules)
 
 
-def _listed(row: Any) -> Listed:
-    conditions = tuple(Condition(name, op, _tuple(value)) for name, op, value in json.loads(row.conditions))
+def _as_json_arrays(figures: list[tuple[float, ...] | None]) -> list[str | None]:
+    """Arrow writes the same exact digits as `json`, several times faster."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    digits = pa.array(figures, pa.large_list(pa.float64())).cast(pa.large_list(pa.large_string()))
+    joined = pc.binary_join(digits, pa.scalar(",", pa.large_string()))
+    return [None if text is None else f"[{text}]" for text in joined.to_pylist()]
+
+
+def _listed(row: Any, condition: Callable[..., Condition]) -> Listed:
+    conditions = tuple([condition(name, op, _tuple(value)) for name, op, value in json.loads(row.conditions)])
     shares, cases, probabilities = (
-        text and _tuple(json.loads(text)) for text in (row.shares, row.class_cases, row.probabilities)
+        text and _tuple(_AS_FLOATS.decode(text)) for text in (row.shares, row.class_cases, row.probabilities)
     )
     return Listed(conditions, row.conclusion, row.concludes, shares, cases, probabilities, bool(row.is_new))
 

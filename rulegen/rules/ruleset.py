@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,9 @@ class RuleSet:
             self._conclusions, self._probabilities = answers(tree, smoothing, self.costs)
         self.cases, self.fills, self.has_surrogates = float(tree.cases[0]), tree.fills, bool(tree.surrogates)
         self.room = len(tree.leaves) + 1  # that the matcher needs
+        self._bounds: dict[int, dict[str, tuple[Condition, ...]]] = {0: {}}  # above each inner node, by attribute
         self._steps: dict[int, tuple[int, Condition]] = {}
+        self._distinct: dict[Condition, Condition] = {}
         self._medians: dict[int, float | str] = {}
 
     def __len__(self) -> int:
@@ -95,31 +98,42 @@ class RuleSet:
 
     def path(self, node: int) -> tuple[Condition, ...]:
         """The tests above a node, in the order of their attributes' first use. The tightest bound stands."""
-        path = []
-        while node:
-            node, condition = self._steps.get(node) or self._steps.setdefault(node, self.step(node))
-            path.append(condition)
-        by_attribute: dict[str, dict[bool, Condition]] = {}
-        for condition in reversed(path):
-            bounds, is_upper = by_attribute.setdefault(condition.attribute, {}), condition.op[0] != ">"
-            is_retest = is_upper in bounds and not isinstance(condition.value, float)
-            bounds[is_upper] = self._both(bounds[is_upper], condition) if is_retest else condition
-        return tuple(bounds[side] for bounds in by_attribute.values() for side in sorted(bounds))
+        descent = []
+        while node not in self._bounds:
+            descent.append(node)
+            node = self.step(node)[0]
+        bounds = self._bounds[node]
+        for child in reversed(descent):
+            parent, condition = self.step(child)
+            self._bounds[parent] = bounds
+            bounds = bounds | {condition.attribute: self._narrowed(bounds.get(condition.attribute, ()), condition)}
+        return tuple(chain.from_iterable(bounds.values()))
 
     def step(self, node: int) -> tuple[int, Condition]:
         """A node's parent, and the condition that leads from there."""
-        tree, parent = self.tree, int(self.tree.parent[node])
-        return parent, self._condition(tree.attribute[parent], tree.threshold[parent], tree.routes_of(parent) == node)
+        if node not in self._steps:
+            tree, parent = self.tree, int(self.tree.parent[node])
+            condition = self._condition(tree.attribute[parent], tree.threshold[parent], tree.routes_of(parent) == node)
+            self._steps[node] = parent, self._distinct.setdefault(condition, condition)
+        return self._steps[node]
 
     def _condition(self, place: int, threshold: float, leads_here: Any) -> Condition:
         return condition_on(self.schema.attributes[place], threshold, leads_here, self.tree.is_strict)
 
-    def _both(self, earlier: Condition, later: Condition) -> Condition:
+    def _narrowed(self, earlier: tuple[Condition, ...], later: Condition) -> tuple[Condition, ...]:
+        """The conditions on one attribute, a lower bound first."""
+        if not earlier:
+            return (later,)
+        if isinstance(later.value, float):
+            opposite = [each for each in earlier if each.op != later.op]
+            return (later, *opposite) if later.op[0] == ">" else (*opposite, later)
         attribute = next(attribute for attribute in self.schema.attributes if attribute.name == later.attribute)
-        fits = [
-            all((value in c.values) != (c.op == "not in") for c in (earlier, later)) for value in attribute.values or ()
-        ]
-        return _among(attribute, np.array(fits))
+        values, tests = attribute.values or (), [(each.values, each.op == "not in") for each in (*earlier, later)]
+        return (
+            _among(
+                attribute, np.array([all((value in named) != denies for named, denies in tests) for value in values])
+            ),
+        )
 
 
 def condition_on(attribute: Attribute, threshold: float, leads_here: Any, is_strict: bool) -> Condition:
@@ -131,7 +145,7 @@ def condition_on(attribute: Attribute, threshold: float, leads_here: Any, is_str
 
 
 def _among(attribute: Attribute, chosen: Any) -> Condition:
-    values, count = attribute.values or (), int(chosen.sum())
+    values, count = attribute.values or (), np.count_nonzero(chosen)
     if count == 1:
         return Condition(attribute.name, "=", values[chosen.argmax()])
     op, listed = ("not in", ~chosen) if count > max(len(values) / 2, _MOST_LISTED) else ("in", chosen)
