@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulegen.compiler import kernel
+from rulegen.compiler import inner, kernel
 from rulegen.rules.confidence import listed_answers
-from rulegen.rules.list_matcher import ListNetwork, chain_forward, holds
+from rulegen.rules.list_matcher import ListNetwork, chain_forward
 from rulegen.rules.listing import Listed, Listing
 from rulegen.rules.reach import at_rest, blocks_of, scratch_for
-from rulegen.rules.rulelist import RuleList
+from rulegen.rules.rulelist import RuleList, next_among
+from rulegen.rules.shares import Outcomes
 from rulegen.schema import Cases, Floats
 from rulegen.tree import Integers
 
@@ -23,40 +24,44 @@ def counted(listing: Listing, patients: Cases, sample: Cases, smoothing: float) 
     """Fill in the figures that rules lack. `sample` is the patients as they are weighted."""
     schema, evidence = patients.schema, replace(sample, counts=sample.masses, weights=None)
     # A last rule takes what fits no other. Without it, a case that only may fit a rule would count wholly.
-    listing = replace(listing, rules=(*listing.rules, Listed((), schema.classes[0])))
-    view = RuleList(schema, listing, np.empty((0, 0)))
-    network, node_of = view.network, np.argsort(view.order)
-    outcomes, winners = np.zeros((2 * len(network.attribute), 2)), np.zeros((len(view), schema.labels))
-    for rows, block in blocks_of(sample):
-        labels, masses = sample.labels[rows].astype(np.int64), np.array(evidence.masses[rows])
-        is_drawn = _lots(block) <= _MOST_TRIALS / (len(view) * len(sample))
-        _count_outcomes(network, block, labels, masses, is_drawn, *scratch_for(view.room, sample), outcomes, winners)
-    tried = outcomes.sum(axis=1)
-    tried[tried == 0] = evidence.masses.sum()  # What no case records is taken to be rare.
-    shares = np.split((outcomes[:, 1] + 0.5) / (tried + 1), 2 * network.first_condition[1:-1])
-    rules = [
-        replace(r, shares=r.shares or tuple(shares[node].tolist()))
-        for r, node in zip(listing.rules, node_of, strict=True)
-    ]
-
-    network = RuleList(schema, replace(listing, rules=tuple(rules)), view.costs).network
-    real = at_rest(network, view.room, patients)[0][node_of]
-    weights = (
-        real if sample is patients and sample.weights is None else at_rest(network, view.room, evidence)[0][node_of]
-    )
+    view = RuleList(schema, replace(listing, rules=(*listing.rules, Listed((), schema.classes[0]))), np.empty((0, 0)))
+    network, winners = _tried(view, evidence)
+    real = weights = at_rest(network, view.room, patients)[0]
+    if sample is not patients or sample.weights is not None:
+        weights = at_rest(network, view.room, evidence)[0]
     totals = np.bincount(sample.labels, evidence.masses, schema.labels).astype(np.float64)
-    probabilities = listed_answers(weights, real.sum(axis=1), totals / totals.sum(), smoothing)
-    for i, listed in enumerate(rules):
+    shares = np.column_stack([network.share_alone, network.share_in_turn])
+
+    def filled_in(listed: Listed, node: int) -> Listed:
+        cases, probabilities = listed.class_cases, listed.probabilities
         if listed.concludes:
-            rules[i] = replace(listed, class_cases=tuple(winners[node_of[i]].tolist()))
-        elif listed.class_cases is None:
-            is_unheard_of = listed.is_new and not (
-                winners[node_of[i]].any() and totals[schema.classes.index(listed.conclusion)]
-            )
-            figures = tuple(probabilities[i].tolist()) if real[i].any() and not is_unheard_of else None
-            rules[i] = replace(listed, class_cases=tuple(real[i].tolist()), probabilities=figures)
+            cases = tuple(winners[node].tolist())
+        elif cases is None:
+            is_heard_of = winners[node].any() and totals[schema.classes.index(listed.conclusion)]
+            cases, probabilities = tuple(real[node].tolist()), None
+            if real[node].any() and (is_heard_of or not listed.is_new):
+                answers = listed_answers(weights[[node]], real[[node]].sum(axis=1), totals / totals.sum(), smoothing)
+                probabilities = tuple(answers[0].tolist())
+        own = shares[network.first_condition[node] : network.first_condition[node + 1]]
+        return replace(listed, shares=tuple(own.ravel().tolist()), class_cases=cases, probabilities=probabilities)
+
+    rules = tuple(map(filled_in, listing.rules, np.argsort(view.order).tolist()))
     everyone = np.bincount(patients.labels, patients.counts, schema.labels).astype(np.float64)
-    return replace(listing, rules=tuple(rules[:-1]), class_cases=listing.class_cases or tuple(everyone.tolist()))
+    return replace(listing, rules=rules, class_cases=listing.class_cases or tuple(everyone.tolist()))
+
+
+def _tried(view: RuleList, cases: Cases) -> tuple[ListNetwork, Floats]:
+    """The network with the shares that it lacks; and node by label, the cases that each step or new rule wins."""
+    network, rules = view.network, [view.listing.rules[i] for i in view.order]
+    next_wanted = next_among(np.array([bool(r.concludes) or (r.is_new and r.class_cases is None) for r in rules]))
+    winners, outcomes = np.zeros((len(view), cases.schema.labels)), Outcomes(network, view.conditions[1])
+    every, masses, scratch = np.arange(len(view) + 1), cases.masses.copy(), scratch_for(view.room, cases)
+    for rows, block in blocks_of(cases):
+        drawn = np.flatnonzero(_lots(block) <= _MOST_TRIALS / (len(view) * len(cases)))
+        labels = cases.labels[rows].astype(np.int64)
+        _count_winners(network, every, next_wanted, block, labels, masses[rows], *scratch, winners)
+        outcomes.add(block.take(drawn, axis=1), masses[rows][drawn])
+    return outcomes.network_with_shares(masses.sum()), winners
 
 
 def _lots(block: Floats) -> Floats:
@@ -68,43 +73,36 @@ def _lots(block: Floats) -> Floats:
 
 
 @kernel
-def _count_outcomes(
+def _count_winners(
     network: ListNetwork,
+    every: Integers,
+    next_wanted: Integers,
     block: Floats,
     labels: Integers,
     masses: Floats,
-    is_drawn: NDArray[np.bool_],
     nodes: Integers,
     weights: Floats,
     unknown: NDArray[Any],
-    outcomes: Floats,
     winners: Floats,
 ) -> None:
-    """For each share of each condition, the drawn cases that fail and pass; for each rule, all that it wins."""
+    """A case is won by the first rule that it is known to fit. What the stages conclude is written into `block`."""
     for row in range(len(labels)):
         patient = block[:, row]
         chain_forward(network, patient, nodes, weights, unknown)
         for stage in range(len(network.first_rule) - 1):
-            following, mass = network.first_rule[stage], masses[row] * is_drawn[row]
-            while following < network.first_rule[stage + 1]:
-                rule, following = following, following + 1
-                first, end = network.first_condition[rule], network.first_condition[rule + 1]
-                failed, failures, is_open = 0, 0, False
-                for condition in range(first, end):
-                    value = patient[network.attribute[condition]]
-                    is_open |= value != value
-                    if value == value and not failures:
-                        outcomes[2 * condition + 1, int(holds(network, condition, value))] += mass
-                    if value == value and not holds(network, condition, value):
-                        failed, failures = condition, failures + 1
-                        following = following if is_drawn[row] else network.beyond[condition]
-                        if failures > is_drawn[row]:
-                            break
-                if failures == 1:
-                    outcomes[2 * failed, 0] += mass
-                for condition in range(first, first if failures else end):
-                    value = patient[network.attribute[condition]]
-                    outcomes[2 * condition, 1] += mass * (value == value)
-                if not (failures or is_open):
-                    winners[rule, labels[row]] += masses[row]
-                    break
+            start, end = network.first_rule[stage], network.first_rule[stage + 1]
+            if network.first_possible(patient, start, next_wanted) >= end:
+                continue
+            rule = network.first_possible(patient, start, every)
+            while rule < end and _is_open(network, rule, patient):
+                rule = network.first_possible(patient, rule + 1, every)
+            if rule < end:
+                winners[rule, labels[row]] += masses[row]
+
+
+@inner
+def _is_open(network: ListNetwork, rule: int, patient: Floats) -> bool:
+    is_open = False
+    for condition in range(network.first_condition[rule], network.first_condition[rule + 1]):
+        is_open |= np.isnan(patient[network.attribute[condition]])
+    return is_open

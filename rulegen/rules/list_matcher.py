@@ -28,6 +28,7 @@ class ListNetwork(NamedTuple):
     tree: Network  # from which the list was edited
     rule_of: Any  # each node of that tree: the rule that still has its premise, or NOWHERE; empty if there is no tree
     is_foreign: Any  # each rule: whether it can come before one of the tree's, and has a premise of its own
+    next_foreign: Any  # from each rule on, and from the end
 
     def match(self, patient: Any, nodes: Any, weights: Any, unknown: Any) -> tuple[int, int]:
         """As `Network.match`, with rules for nodes. Those that led to them follow with a weight of 0.
@@ -50,6 +51,19 @@ class ListNetwork(NamedTuple):
                     if self.conclusion[nodes[i]] == patient[attribute]:
                         nodes[count], weights[count], count = nodes[i], 0.0, count + 1
         return count, weakness
+
+    def first_possible(self, patient: Any, start: int, next_among: Any) -> int:
+        """Of some rules, the first from `start` that no known finding rules out; else the number of all rules."""
+        rule = next_among[start]
+        while rule < len(self.conclusion):
+            for condition in range(self.first_condition[rule], self.first_condition[rule + 1]):
+                value = patient[self.attribute[condition]]
+                if value == value and not holds(self, condition, value):
+                    rule = next_among[self.beyond[condition]]
+                    break
+            else:
+                break
+        return int(rule)
 
 
 def holds(network: ListNetwork, condition: int, value: float) -> bool:
@@ -119,10 +133,12 @@ def chain_forward(network: ListNetwork, patient: Any, nodes: Any, weights: Any, 
 
 def match_as_the_tree(network: ListNetwork, patient: Any, nodes: Any, weights: Any, unknown: Any) -> tuple[int, int]:
     """Where no edit touches a patient, the tree that was edited weighs the rules. Otherwise the count is 0."""
-    count, _ = scan(network, len(network.concludes), patient, nodes, weights, 0, unknown, False)
-    for i in range(count):
-        if network.is_foreign[nodes[i]]:
-            return 0, 0
+    last = len(network.concludes)
+    if network.first_possible(patient, network.first_rule[last], network.next_foreign) < len(network.conclusion):
+        count, _ = scan(network, last, patient, nodes, weights, 0, unknown, False)
+        for i in range(count):
+            if network.is_foreign[nodes[i]]:
+                return 0, 0
     count, weakness = network.tree.match(patient, nodes, weights, unknown)
     for i in range(count):
         nodes[i] = network.rule_of[nodes[i]]

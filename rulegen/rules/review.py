@@ -37,18 +37,18 @@ def review(rules: RuleList) -> Review:
 class _Atoms:
     def __init__(self, rules: RuleList) -> None:
         self._values = {a.name: {value: i for i, value in enumerate(a.values or ())} for a in rules.schema.attributes}
-        self._masks: dict[Condition, int] = {}
+        distinct = rules.conditions[0]
         cuts: dict[str, set[float]] = {name: set() for name in self._values}
-        for condition in (condition for listed in rules.listing.rules for condition in listed.conditions):
+        for condition in distinct:
             cuts[condition.attribute] |= {condition.value} if isinstance(condition.value, float) else set()
         self._bit = {name: {cut: 2 << 2 * i for i, cut in enumerate(sorted(cuts[name]))} for name in cuts}
         self.whole = {
             name: (1 << (len(values) or 2 * len(cuts[name]) + 1)) - 1 for name, values in self._values.items()
         }
+        self._tests = {each: (each.attribute, self._mask(each), each) for each in distinct}
 
     def box(self, listed: Listed) -> _Box:
-        self._masks |= {each: self._mask(each) for each in listed.conditions if each not in self._masks}
-        return [(condition.attribute, self._masks[condition], condition) for condition in listed.conditions]
+        return [self._tests[condition] for condition in listed.conditions]
 
     def _mask(self, condition: Condition) -> int:
         name = condition.attribute
@@ -65,10 +65,10 @@ class _Atoms:
 def _divide(
     boxes: dict[int, _Box], listed: tuple[Listed, ...], whole: dict[str, int], found: Review, wants_gaps: bool
 ) -> None:
-    masks = {i: {name: whole[name] for name, _, _ in box} for i, box in boxes.items()}
+    masks: dict[int, dict[str, int]] = {i: {} for i in boxes}
     for i, box in boxes.items():
         for name, mask, _ in box:
-            masks[i][name] &= mask
+            masks[i][name] = masks[i].get(name, mask) & mask
     parts = [(whole, [i for i in boxes if all(masks[i].values())], tuple[Condition, ...]())]
     reached, steps = set(), 0
     while parts and steps < _MOST_STEPS:

@@ -15,7 +15,7 @@ from rulegen.rules.matcher import Key
 from rulegen.rules.network import network_of
 from rulegen.rules.rule import Condition, Rule, check_number
 from rulegen.schema import Floats, Schema
-from rulegen.tree import LEAF, NOWHERE, Tree
+from rulegen.tree import LEAF, NOWHERE, Integers, Tree
 
 
 class RuleList:
@@ -74,12 +74,16 @@ class RuleList:
         return Key(probabilities, votes if is_overruled.any() else votes[:0], self.costs, np.array(self.order) + 1)
 
     @cached_property
+    def conditions(self) -> tuple[list[Condition], Integers]:
+        """The distinct ones, and for each of the network's its place among them."""
+        places: dict[Condition, int] = {}
+        kinds = [places.setdefault(each, len(places)) for i in self.order for each in self.listing.rules[i].conditions]
+        return list(places), np.array(kinds, np.int64)
+
+    @cached_property
     def network(self) -> ListNetwork:
         listing, attributes = self.listing, self.schema.attributes
-        rules = [listing.rules[i] for i in self.order]
-        conditions = [condition for listed in rules for condition in listed.conditions]
-        distinct = {condition: place for place, condition in enumerate(dict.fromkeys(conditions))}
-        kinds = np.array([distinct[condition] for condition in conditions], np.int64)
+        rules, (distinct, kinds) = [listing.rules[i] for i in self.order], self.conditions
         places = {a.name: {value: place for place, value in enumerate(a.values or ())} for a in attributes}
         passing = [_passing(places[condition.attribute], condition) for condition in distinct]
         lengths = np.array(list(map(len, passing)), np.int64)
@@ -91,9 +95,10 @@ class RuleList:
         rule_of = np.full(len(tree) if listing.tree else 0, NOWHERE)
         rule_of[tree.leaves[: len(listing.leaves)]] = node_of[list(listing.leaves)]
         nodes = np.arange(len(rules))
+        is_foreign = ~np.isin(nodes, rule_of) & (nodes < rule_of.max(initial=0))
         shares = np.array([s for r in rules for s in r.shares or (np.nan, np.nan) * len(r.conditions)], np.float64)
         return ListNetwork(
-            attribute=np.array([self._place[condition.attribute] for condition in conditions], np.int64),
+            attribute=np.array([self._place[condition.attribute] for condition in distinct], np.int64)[kinds],
             low=bounds[kinds, 0],
             high=bounds[kinds, 1],
             first_value=np.where(lengths > 0, np.cumsum(lengths) - lengths, NOWHERE)[kinds],
@@ -113,7 +118,8 @@ class RuleList:
             fills=np.full(len(attributes), np.nan) if listing.fills is None else listing.fills,
             tree=network_of(tree, len(attributes)),
             rule_of=rule_of,
-            is_foreign=~np.isin(nodes, rule_of) & (nodes < rule_of.max(initial=0)),
+            is_foreign=is_foreign,
+            next_foreign=next_among(is_foreign),
         )
 
     @property
@@ -128,6 +134,12 @@ class RuleList:
 
 
 _STUMP = Tree(np.array([LEAF]), np.array([np.nan]), np.zeros(2, np.int64), np.empty(0, np.int64), np.ones((1, 1)))
+
+
+def next_among(is_chosen: NDArray[np.bool_]) -> Integers:
+    """For each place and for the end, the first chosen place from there on, or else the end."""
+    chosen = np.flatnonzero(np.append(is_chosen, True))
+    return np.repeat(chosen, np.diff(chosen, prepend=-1))
 
 
 def _passing(places: dict[Any, int], condition: Condition) -> NDArray[np.bool_]:
