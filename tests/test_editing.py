@@ -91,6 +91,7 @@ def test_a_diagnosis_that_another_rule_tests():
         ("Jika A = x\nMaka H\nDan B = y", "Line 3: IF must come first"),
         ("#\nJika A = x", "Line 2: This rule has no THEN"),
         ("Jika A =\nMaka H", "Line 1: Write a condition"),
+        ("Rule 1 (no cases)\nIF A = x\nTHEN H\nRule 2 (no cases)\nIF A = x\nIF A = x", "Line 6: The rule before"),
         ("Jika A = x\nMaka", "Line 2: Write a conclusion"),
         ('Jika A = "x\nMaka H', "Line 1: A quotation mark"),
         ("Jika A = x atau B = y maka H", "Line 1: For OR"),

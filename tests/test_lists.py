@@ -10,6 +10,10 @@ from places import everywhere
 from support import TARGET, fits, random_cases, random_patients
 
 import rulegen
+from rulegen.rules.counting import counted
+from rulegen.rules.listing import Listed, Listing
+from rulegen.rules.rule import Condition
+from rulegen.schema import Attribute, Cases, Schema
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -62,3 +66,26 @@ def test_a_list_comes_back_from_the_database_and_from_its_text(db, records, sql)
     for rules in db.rules(), db.load("rules.txt"), db.rules():
         assert list(rules) == list(built)
         pd.testing.assert_frame_equal(rules.diagnose_all(patients), built.diagnose_all(patients))
+
+
+@pytest.mark.parametrize("count", [1, 63, 64, 65, 300])
+def test_the_shares_of_conditions_are_those_of_trying_each_case(count):
+    rng = np.random.default_rng(count)
+    values, masses = rng.integers(4, size=(3, count)).astype(float), rng.uniform(0.5, 2, count)
+    values[rng.random(values.shape) < 0.2] = np.nan
+    schema = Schema(tuple(Attribute(name, None) for name in "abc"), TARGET, ("x",))
+    cases = Cases(schema, tuple(values), np.zeros(count, np.int16), weights=masses)
+    cuts = rng.integers(4, size=(6, 3)).astype(float)
+    rules = (Listed(tuple(map(Condition, "abc", ["<="] * 3, row)), "x") for row in cuts.tolist())
+
+    def share(tried, passing):
+        return (masses[tried & passing].sum() + 0.5) / ((masses[tried].sum() or masses.sum()) + 1)
+
+    left = np.ones(count, bool)
+    for rule, row in zip(counted(Listing(tuple(rules), None), cases, cases, 1).rules, cuts, strict=True):
+        passing, failing, expected = values <= row[:, None], values > row[:, None], []
+        for i, known in enumerate(passing | failing):
+            for others in np.delete(failing, i, axis=0), failing[:i]:
+                expected.append(share(left & known & ~others.any(axis=0), passing[i]))
+        assert rule.shares == pytest.approx(expected, abs=1e-12)
+        left &= ~passing.all(axis=0)
