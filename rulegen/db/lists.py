@@ -13,6 +13,7 @@ from rulegen.rules.listing import Listed, Listing
 from rulegen.rules.rule import Condition
 from rulegen.schema import Schema
 
+_RULES_AT_ONCE = 500
 _AS_FLOATS = json.JSONDecoder(parse_int=float)
 
 
@@ -52,14 +53,15 @@ def _columns(rules: Sequence[Listed]) -> Iterator[Iterable[Any]]:
     yield (listed.is_new for listed in rules)
 
 
-def _as_json_arrays(figures: list[tuple[float, ...] | None]) -> list[str | None]:
-    """Arrow writes the same exact digits as `json`, several times faster."""
+def _as_json_arrays(figures: list[tuple[float, ...] | None]) -> Iterator[str | None]:
+    """Arrow writes numbers as exactly as `json` does, and faster."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    digits = pa.array(figures, pa.large_list(pa.float64())).cast(pa.large_list(pa.large_string()))
-    joined = pc.binary_join(digits, pa.scalar(",", pa.large_string()))
-    return [None if text is None else f"[{text}]" for text in joined.to_pylist()]
+    for start in range(0, len(figures), _RULES_AT_ONCE):
+        numbers = pa.array(figures[start : start + _RULES_AT_ONCE], pa.list_(pa.float64()))
+        for text in pc.binary_join(numbers.cast(pa.list_(pa.string())), ",").to_pylist():
+            yield None if text is None else f"[{text}]"
 
 
 def _listed(row: Any, condition: Callable[..., Condition]) -> Listed:
