@@ -24,6 +24,8 @@ def arguments(description: str, rows: list[int], **defaults: object) -> argparse
     parser.add_argument("--shapes", nargs="+", default=["symptoms", "gaps", "labs"])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--repeats", type=int, default=3)
+    if "interfaces" in defaults:
+        parser.add_argument("--interfaces", nargs="+")
     parser.set_defaults(**defaults)
     return parser.parse_args()
 

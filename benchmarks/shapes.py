@@ -1,18 +1,8 @@
-"""Time every feature on awkward tables, each as a multiple of the time that scikit-learn takes to fit a tree to them.
-
-python benchmarks/shapes.py [--rows 100000] [--shapes wide ...] [--seed 0]
-"""
-
-import logging
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import chdir
+"""Synthetic tables that are awkward for a tree."""
 
 import numpy as np
 import pandas as pd
-from harness import TARGET, arguments, best_times, encoded, peer_tree, print_table, workload
-
-import rulegen
+from harness import TARGET, workload
 
 
 def named(prefix: str, codes: np.ndarray) -> pd.Categorical:
@@ -68,55 +58,6 @@ def deep(rows: int, seed: int) -> pd.DataFrame:
 SHAPES = {shape.__name__: shape for shape in (wide, diagnoses, villages, half_missing, noise, deep)}
 
 
-def features(cases: pd.DataFrame) -> Iterator[tuple[str, Callable[[], object]]]:
-    patients, database = cases.drop(columns=TARGET), rulegen.Database()
-    patient = patients.iloc[0].dropna().to_dict()
-    cases.to_csv("cases.csv", index=False)
-    yield "`learn`", lambda: rulegen.learn(cases)
-    yield "`learn`, CART", lambda: rulegen.learn(cases, algorithm="cart", cp=0)
-    yield "`learn`, simplified", lambda: rulegen.learn(cases, simplify=True)
-    yield "`import_file`", lambda: database.import_file("cases.csv", replace=True)
-    yield "`describe`", database.describe
-    yield "`build`", lambda: database.build(force=True)
-    yield "`rules`", database.rules
-    rules = database.rules()
-    yield "`diagnose_all`", lambda: rules.diagnose_all(patients)
-    yield "`explain`", lambda: [rules.explain(patient), rules.explain({})]
-    yield "`similar`", lambda: database.similar(patient)
-    yield "`evaluate`, held out", lambda: rulegen.evaluate(cases, holdout=0.3)
-    yield "`draw`", lambda: rules.draw(patient).export("svg")
-    yield "`worksheet`", lambda: database.worksheet().export("xlsx")
-    yield "`report`, held out", lambda: database.report(holdout=0.3, tuning=False).export()
-    for format in "text", "xlsx", "sql", "python", "pmml":
-        yield f"`export`, {format}", lambda format=format: rules.export(format)
-    text = rules.export()
-    yield "`load`, edited", lambda: database.load_text(text[: text.rindex("\nRule ")]).review()
-    yield "`diff`", database.diff
-
-
-def timings(cases: pd.DataFrame, repeats: int) -> dict[str, str]:
-    matrix, labels = encoded(cases.drop(columns=TARGET)), cases[TARGET].cat.codes
-    (fit,) = best_times(repeats, lambda: peer_tree().fit(matrix, labels))
-    found = {"scikit-learn's fit": f"{fit:.2f} s", "rules": str(len(rulegen.learn(cases)))}
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for name, work in features(cases):
-            try:
-                found[name] = f"{best_times(repeats, work)[0] / fit:.2f}"
-            except rulegen.RulegenError:
-                found[name] = "refused"
-    return found
-
-
-if __name__ == "__main__":
-    logging.disable(logging.WARNING)
-    chosen = arguments(__doc__, rows=[100_000], shapes=list(SHAPES), repeats=1)
-    for rows in chosen.rows:
-        timings(workload("gaps", 300, chosen.seed), 1)  # Compile and import everything.
-        tables = (
-            SHAPES[name](rows, chosen.seed) if name in SHAPES else workload(name, rows, chosen.seed)
-            for name in chosen.shapes
-        )
-        columns = [timings(cases, chosen.repeats) for cases in tables]
-        print_table(
-            [f"{rows:,} rows", *chosen.shapes], ([name, *(each[name] for each in columns)] for name in columns[0])
-        )
+def cases_of(shape: str, rows: int, seed: int) -> pd.DataFrame:
+    """One of these shapes, or of the usual ones."""
+    return SHAPES[shape](rows, seed) if shape in SHAPES else workload(shape, rows, seed)

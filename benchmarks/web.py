@@ -4,70 +4,25 @@ python benchmarks/web.py [--rows 1000000] [--shapes symptoms] [--seed 0] [--repe
 """
 
 import json
-import multiprocessing
 import re
 import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
-from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
 
-import flask
 import pandas as pd
 from harness import TARGET, arguments, print_table, workload
+from owner import Owner, served
 
 import rulegen
-from rulegen.web.server import Server
 
 SECONDS, RULES = 30, 10_000
 PAGES = ["/records", "/build", "/rules", "/rules?q=gejala_3%3Dya&sort=cases&page=9", "/rules/tree", "/rules/worksheet"]
 PAGES += ["/rules/evaluation", "/rules/advice", "/rules/export", "/rules/edit", "/rules/versions"]
 PAGES += ["/rules/versions/difference", "/consult", "/consult/form", "/patients", "/keys", "/accounts", "/history"]
-
-
-def serve(links: "multiprocessing.Queue[str]") -> None:
-    server = Server("rulegen.db", "127.0.0.1", 0, None, 200)
-    server.app.add_url_rule("/empty", "empty", lambda: "")
-    gate = server.app.before_request_funcs[None].pop()  # The empty route pays for no check.
-    server.app.before_request(lambda: None if flask.request.endpoint == "empty" else gate())
-    links.put(server.link)
-    server.run()
-
-
-class Owner:
-    def __init__(self, link: str) -> None:
-        address, self._cookie = urlsplit(link), ""
-        self.url, self._connection = f"http://{address.netloc}", HTTPConnection(address.netloc)
-        self.ask(f"{address.path}?{address.query}")
-        self._token = re.findall(r'name="csrf_token" value="(.*?)"', self.ask("/keys")[1])[0]
-
-    def ask(self, path: str, **form: object) -> tuple[int, str, float]:
-        """The status, the body or else where it leads, and the seconds."""
-        headers, start = (
-            {"Cookie": self._cookie, "Content-Type": "application/x-www-form-urlencoded"},
-            time.perf_counter(),
-        )
-        body = urlencode(form | {"csrf_token": self._token}) if form else None
-        self._connection.request("POST" if form else "GET", path, body, headers)
-        reply = self._connection.getresponse()
-        content, seconds = reply.read().decode(), time.perf_counter() - start
-        self._cookie = reply.getheader("Set-Cookie", self._cookie).partition(";")[0]
-        assert reply.status < 400, (path, reply.status)
-        return reply.status, reply.getheader("Location", content), seconds
-
-    def settled(self, path: str) -> str:
-        while (reply := self.ask(path))[0] != 200:
-            path = reply[1] if reply[0] == 303 else path
-            time.sleep(0.2 * (reply[0] == 202))
-        return path
-
-    def usual(self, path: str) -> float:
-        return statistics.median(self.ask(path)[2] for _ in range(31))
 
 
 def load(url: str, *options: str) -> tuple[float, int]:
@@ -129,10 +84,7 @@ if __name__ == "__main__":
         cases.to_csv("cases.csv", index=False)
         rulegen.Database().import_file("cases.csv")
         print(rulegen.Database().build(max_rules=RULES).title, end="\n\n")
-        processes = multiprocessing.get_context("spawn")
-        (server := processes.Process(target=serve, args=(links := processes.Queue(),), daemon=True)).start()
-        owner = Owner(links.get())
-        print_table(["Load", "Requests a second", "Of the empty route's", "Errors"], api_rows(owner, cases))
-        print()
-        print_table(["Page", "At first", "Later"], page_rows(owner))
-        server.terminate()
+        with served() as owner:
+            print_table(["Load", "Requests a second", "Of the empty route's", "Errors"], api_rows(owner, cases))
+            print()
+            print_table(["Page", "At first", "Later"], page_rows(owner))
