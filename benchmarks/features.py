@@ -1,4 +1,4 @@
-"""Time every feature through each interface, as a multiple of a script that reads the cases and fits scikit-learn's tree.
+"""Time every feature through each interface, beside a script that reads the cases and fits scikit-learn's tree.
 
 python benchmarks/features.py [--rows 300 100000] [--shapes symptoms wide ...] [--interfaces python command web]
 """
@@ -20,7 +20,7 @@ import rulegen
 
 Features = Iterator[tuple[str, Callable[[], object]]]
 
-FORMATS = ("text", "xlsx", "sql", "python", "pmml")
+FORMATS = ("text", "xlsx", "sqlite", "python", "pmml")
 BUILDS = {
     "build, CART": {"algorithm": "cart"},
     "build, simplified": {"simplify": "true"},

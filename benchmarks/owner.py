@@ -58,7 +58,7 @@ class Owner:
 @contextmanager
 def served() -> Iterator[Owner]:
     processes = multiprocessing.get_context("spawn")
-    (server := processes.Process(target=_serve, args=(links := processes.Queue(),))).start()
+    (server := processes.Process(target=_serve, args=(links := processes.Queue(),), daemon=True)).start()
     try:
         yield Owner(links.get())
     finally:
