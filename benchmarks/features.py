@@ -21,11 +21,7 @@ import rulegen
 Features = Iterator[tuple[str, Callable[[], object]]]
 
 FORMATS = ("text", "xlsx", "sqlite", "python", "pmml")
-BUILDS = {
-    "build, CART": {"algorithm": "cart"},
-    "build, simplified": {"simplify": "true"},
-    "build": {"algorithm": "c45"},
-}
+BUILDS = 3
 
 
 def edited() -> str:
@@ -39,8 +35,9 @@ def in_python(patient: dict[str, object], patients: pd.DataFrame) -> Features:
     database = rulegen.Database()
     yield "import", lambda: database.import_file("../cases.csv")
     yield "describe", database.describe
-    for name, settings in BUILDS.items():
-        yield name, lambda settings=settings: database.build(**settings)
+    yield "build, CART", lambda: database.build(algorithm="cart")
+    yield "build, simplified", lambda: database.build(simplify=True)
+    yield "build", database.build
     yield "diagnose one", lambda: [database.rules().explain(patient), database.similar(patient)]
     rules = database.rules()
     yield "diagnose all", lambda: rules.diagnose_all(patients)
@@ -84,10 +81,11 @@ def on_the_web(patient: dict[str, object], _: pd.DataFrame) -> Features:
             return lambda: owner.settled(path)
 
         yield "import", lambda: owner.upload("/records/upload", "../cases.csv")
-        for name, settings in BUILDS.items():
-            yield name, lambda settings=settings: owner.send("/build", **settings)
+        yield "build, CART", lambda: owner.send("/build", algorithm="cart")
+        yield "build, simplified", lambda: owner.send("/build", simplify="yes")
+        yield "build", lambda: owner.send("/build", algorithm="c45")
         answers = {f"answer-{place}": 1 for place in range(len(patient))}
-        yield "diagnose one", lambda: owner.send("/consult/form", version=len(BUILDS), **answers)
+        yield "diagnose one", lambda: owner.send("/consult/form", version=BUILDS, **answers)
         yield "diagnose all", lambda: [owner.upload("/patients", "../cases.csv"), get("/patients/diagnoses.csv")()]
         yield "evaluate", get("/rules/evaluation?design=30")
         yield "tree", get("/rules/tree.svg")
@@ -96,7 +94,7 @@ def on_the_web(patient: dict[str, object], _: pd.DataFrame) -> Features:
         for format in FORMATS:
             yield f"export {format}", get(f"/rules/export/{format}")
         file = edited()
-        yield "load", lambda: owner.upload("/rules/edit", file, base=len(BUILDS))
+        yield "load", lambda: owner.upload("/rules/edit", file, base=BUILDS)
         yield "diff", get("/rules/versions/difference")
 
 
