@@ -142,10 +142,9 @@ def state_of(place):
                 sorted(map(repr, rows)),
                 note_of(connection, Table(name.lower() if place.kind == "postgresql" else name)),
             )
-    created, active = db._numbers()
-    state["rules"] = created and (
-        len(created),
-        active,
+    state["rules"] = db.versions() and (
+        len(db.versions()),
+        db.active_version(),
         db.rules().export("json"),
         sorted(place.sql("SELECT * FROM Aturan")),
     )

@@ -196,10 +196,40 @@ def test_tables_in_an_attached_database_are_left_alone(records, sql, dump):
     assert dump() == before
 
 
-@pytest.mark.parametrize("damage", ["children = '[1,9999]'", "children = '[1]'", "attribute = 99", "class_cases = '{'"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "children = '[1,9999]'",
+        "children = '[1]'",
+        "attribute = 99",
+        "attribute = -2",
+        "threshold = NULL, attribute = NULL",
+        "children = '[0,0]'",
+        "class_cases = '{'",
+    ],
+)
 @everywhere
 def test_a_damaged_version_is_refused(db, sql, damage):
     db.build()
     sql(f"UPDATE rulegen_nodes SET {damage} WHERE node = 0")
     with pytest.raises(RulegenError, match="damaged"):
         db.rules()
+    assert db.build().version == db.active_version() == 2
+
+
+@everywhere
+def test_the_list_of_versions_agrees_with_their_rules(db, sql):
+    built = [db.build(algorithm="cart"), db.build(simplify=True), db.build(balance="oversample")]
+    built += [
+        db.load_text("IF Suhu > 38 THEN DBD\nIF Batuk = Ya THEN ISPA"),
+        db.build(target="Suhu", task="regression"),
+    ]
+    listed = db.versions()
+    assert [(each.rules, each.cases, each.target) for each in listed] == [
+        (len(rules), round(rules.cases), rules.schema.target) for rules in built
+    ]
+    assert [each.method for each in listed] == ["cart", "simplify", "c45", "edited", "cart"]
+    assert [each.version for each in listed if each.is_active] == [4]
+    sql("UPDATE rulegen_nodes SET class_cases = '[]' WHERE version = 3")
+    with pytest.raises(RulegenError, match="version 3 are damaged"):
+        db.versions()

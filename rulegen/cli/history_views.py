@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rulegen.blocks import Table, lines
-from rulegen.database.history import VersionSummary
+from rulegen.db.summaries import VersionSummary
 from rulegen.export.wording import KEYWORDS, figure, premise
 from rulegen.language import Message
 from rulegen.rules.rule import Rule, written

@@ -1,31 +1,25 @@
 """Versions: loading edited rules, pruning, comparing, and going back."""
 
 import os
-from dataclasses import astuple, dataclass
-from datetime import datetime
+from collections.abc import Callable
+from dataclasses import astuple
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+import sqlalchemy as sa
 
 from rulegen.database.base import Base, guard_aturan
 from rulegen.db import aturan, migrate, versions
+from rulegen.db.summaries import VersionSummary, summaries
 from rulegen.errors import RulegenError
 from rulegen.rulebase import RuleBase
 
 if TYPE_CHECKING:
     from rulegen.comparison import Difference
 
+T = TypeVar("T")
+
 _MOST_BYTES = 500_000_000
-
-
-@dataclass(frozen=True)
-class VersionSummary:
-    version: int
-    is_active: bool
-    created_at: datetime
-    method: str  # the algorithm, "simplify" or "edited"
-    target: str
-    rules: int
-    cases: int
 
 
 class History(Base):
@@ -37,8 +31,8 @@ class History(Base):
         from rulegen.editing import read_rules
         from rulegen.editing.syntax import version_named
 
-        stored, active = self._numbers()
-        version = named if (named := version_named(text)) in stored else active
+        stored = range(1, self._if_built(versions.next_version) or 1)
+        version = named if (named := version_named(text)) in stored else self.active_version()
         base = self.rules(version) if version else None
         name, cases = self._past_cases(base) or ("", None)
         rules = read_rules(text, cases, edited_from=base)
@@ -55,17 +49,7 @@ class History(Base):
         return self._stored(whole.prune(cp), astuple(whole.origin)[1:], force)
 
     def versions(self) -> list[VersionSummary]:
-        created, active = self._numbers()
-        summaries = []
-        for number, when in created.items():
-            rules = self.rules(number)
-            method = "edited" if rules.is_edited else "simplify" if rules.tree is None else rules.settings.algorithm
-            summaries.append(
-                VersionSummary(
-                    number, number == active, when, method, rules.schema.target, len(rules), round(rules.cases)
-                )
-            )
-        return summaries
+        return self._if_built(summaries) or []
 
     def diff(self, old: int | None = None, new: int | None = None) -> "Difference":
         """By default, from the version before the active one to the active one."""
@@ -88,16 +72,13 @@ class History(Base):
         return rules
 
     def active_version(self) -> int | None:
-        return self._numbers()[1]
+        return self._if_built(aturan.active_version)
 
-    def _numbers(self) -> tuple[dict[int, datetime], int | None]:
-        """When each version was made, and the active one."""
-        if self._store.exists():
-            with self._transaction(writes=False) as connection:
-                if migrate.revision(connection):
-                    active = aturan.active_version(connection)  # first, so that it is among them
-                    return versions.created(connection), active
-        return {}, None
+    def _if_built(self, read: Callable[[sa.Connection], T]) -> T | None:
+        if not self._store.exists():
+            return None
+        with self._transaction(writes=False) as connection:
+            return read(connection) if migrate.revision(connection) else None
 
 
 def _text(path: Path) -> str:

@@ -27,7 +27,7 @@ def rows_of(listing: Listing, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
 
 
 def listing_of(rows: Rows, schema: Schema) -> Listing:
-    """Raises ValueError, LookupError or TypeError if the rows are damaged."""
+    """Damaged rows raise what `versions.undamaged` catches."""
     whole, classes = json.loads(rows[tables.lists][0].figures), len(schema.classes)
     tree = trees.tree_of(rows, schema) if rows[tables.nodes] else None
     fills = trees.read_fills(whole["fills"], schema)

@@ -54,7 +54,7 @@ def rows_of(tree: Tree, schema: Schema) -> Iterator[tuple[sa.Table, Any]]:
 
 
 def tree_of(rows: Rows, schema: Schema) -> Tree:
-    """Raises ValueError, LookupError, TypeError or OverflowError if the rows are damaged."""
+    """Damaged rows raise what `versions.undamaged` catches."""
     _, nodes, *tests, counted, _ = zip(*rows[tables.nodes], strict=True)
     tree = Tree(*_read_tests(nodes, tests, schema, len(nodes)), _read_by_label(counted, schema))
     if not rows[tables.trees]:

@@ -1,7 +1,8 @@
 """Rule bases as rows. A version is written once and never changed."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
 from itertools import repeat
@@ -31,11 +32,6 @@ class Version(NamedTuple):
 
 def next_version(connection: sa.Connection) -> int:
     return 1 + (connection.scalar(sa.select(sa.func.max(tables.versions.c.version))) or 0)
-
-
-def created(connection: sa.Connection) -> dict[int, datetime]:
-    rows = connection.execute(sa.select(tables.versions.c.version, tables.versions.c.created_at).order_by("version"))
-    return {version: when.replace(tzinfo=UTC, microsecond=0) for version, when in rows}
 
 
 def is_edited(connection: sa.Connection, number: int | None) -> bool:
@@ -80,10 +76,8 @@ def load(connection: sa.Connection, number: int) -> Version:
     needed = (tables.nodes, *(EXTRAS if kinds else ()), *([tables.rules] if listed else ()))
     found = {tables.trees: kinds, tables.lists: listed} | {table: rows(table) for table in needed}
     schema = Schema(tuple(attributes), row.target, tuple(json.loads(row.classes)), kinds[0].event if kinds else None)
-    try:
+    with undamaged(number):
         knowledge = (lists.listing_of if listed else trees.tree_of)(found, schema)
-    except (ValueError, LookupError, TypeError, OverflowError):
-        raise RulegenError("The rows of version {version} are damaged. Run: rulegen build", version=number) from None
     return Version(
         schema,
         knowledge,
@@ -91,6 +85,14 @@ def load(connection: sa.Connection, number: int) -> Version:
         Settings.of(json.loads(row.settings)),
         Origin(row.version, row.source, row.derived_from, row.records_without_case),
     )
+
+
+@contextmanager
+def undamaged(version: int) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, OverflowError):
+        raise RulegenError("The rows of version {version} are damaged. Run: rulegen build", version=version) from None
 
 
 def _insert(connection: sa.Connection, table: sa.Table, rows: Iterable[tuple[Any, ...]]) -> None:

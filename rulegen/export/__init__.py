@@ -70,8 +70,8 @@ def export(
     return "\ufeff" + text if format == "csv" and not text.isascii() else text
 
 
-def as_text(rules: Iterable[Rule], schema: Schema, lang: str, comments: Iterable[Message] = ()) -> str:
-    return render("rules.txt.jinja", lang, **_text_fields(rules, schema, lang, comments))
+def as_text(rules: Iterable[Rule], schema: Schema, lang: str) -> str:
+    return render("rules.txt.jinja", lang, **_text_fields(rules, schema, lang, ()))
 
 
 def copy_template(format: str, folder: str | Path) -> Path:

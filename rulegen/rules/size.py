@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from rulegen.rules.outline import children
 from rulegen.schema import Floats
 from rulegen.tree import LEAF, Tree
 
@@ -39,10 +40,10 @@ def class_risks(weights: Floats, costs: Floats) -> Floats:
 
 def improvements(tree: Tree) -> Floats:
     """By each node's test: the learner's own score, or else the information that it removes, in bits."""
-    if tree.improvement is None:
+    if (gains := tree.improvement) is None:
         terms = [x * np.log2(np.where(x > 0, x, 1)) for x in (tree.evidence.sum(axis=1), tree.evidence)]
         information = terms[0] - terms[1].sum(axis=1)
-    gains = information - tree.over_children(information) if tree.improvement is None else tree.improvement
+        gains = information - tree.over_children(information)
     return np.where(tree.attribute == LEAF, 0.0, gains)
 
 
@@ -111,10 +112,9 @@ def best_first(tree: Tree, most_rules: int) -> Tree:
     waiting = [(0.0, 0)]
     while waiting and rules < most_rules:
         _, node = heapq.heappop(waiting)
-        children = {child for child in tree.routes_of(node).tolist() if child > 0}
-        if children and rules + len(children) - 1 <= most_rules:
-            splits[node], rules = True, rules + len(children) - 1
-            for child in children:
+        if (below := children(tree, node)) and rules + len(below) - 1 <= most_rules:
+            splits[node], rules = True, rules + len(below) - 1
+            for child in below:
                 heapq.heappush(waiting, (-float(f"{gains[child]:.9g}"), child))
     return replace(tree.cut(splits), complexity=None, validation=())
 
