@@ -4,39 +4,37 @@ python benchmarks/interfaces.py [--rows 300 100000] [--shapes symptoms gaps labs
 """
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir
 
+import numpy as np
 import pandas as pd
 from databases import BUILD, IMPORT
 from harness import TARGET, arguments, best_times, encoded, peer_tree, print_table, python, save, workload
 
 import rulegen
 
-CALLS = 1000
+CALLS, QUICK_TURNS = 300, 5
 
 
 def compare(cases: pd.DataFrame, repeats: int) -> Iterator[str]:
+    def ratio(turns: int, *contenders: Callable[[], object]) -> str:
+        ours, theirs = best_times(turns, *contenders)
+        return f"{theirs / ours:.1f}x"
+
+    def command(ours: list[str], *theirs: str) -> str:
+        return ratio(repeats, lambda: python("-m", "rulegen", *ours), lambda: python("-c", *theirs))
+
     save(cases, "cases.csv")
     patients = cases.drop(columns=TARGET)
     rules, tree = rulegen.learn(cases), peer_tree().fit(encoded(patients), cases[TARGET])
-    patient, row = patients.iloc[0].dropna().to_dict(), encoded(patients)[:1].copy()
-    findings = [f"{name}={value}" for name, value in patient.items()]
-    for contenders in (
-        (
-            lambda: python("-m", "rulegen", "import", "cases.csv", "--table=Kasus", "--replace"),
-            lambda: python("-c", IMPORT, "peer.db"),
-        ),
-        (lambda: python("-m", "rulegen", "build"), lambda: python("-c", BUILD, "peer.db")),
-        (lambda: python("-m", "rulegen", "diagnose", *findings), lambda: python("-c", "import sklearn.tree")),
-        (
-            lambda: [rules.diagnose(patient) for _ in range(CALLS)],
-            lambda: [tree.predict_proba(row) for _ in range(CALLS)],
-        ),
-        (lambda: rules.diagnose_all(patients), lambda: tree.predict_proba(encoded(patients))),
-    ):
-        ours, theirs = best_times(repeats, *contenders)
-        yield f"{theirs / ours:.1f}x"
+    some = [patient.dropna().to_dict() for _, patient in patients[:CALLS].iterrows()]
+    rows = np.ascontiguousarray(encoded(patients)[:CALLS, None])
+    yield command(["import", "cases.csv", "--table=Kasus", "--replace"], IMPORT, "peer.db")
+    yield command(["build"], BUILD, "peer.db")
+    yield command(["diagnose", *(f"{name}={value}" for name, value in some[0].items())], "import sklearn.tree")
+    yield ratio(QUICK_TURNS, lambda: list(map(rules.diagnose, some)), lambda: list(map(tree.predict_proba, rows)))
+    yield ratio(QUICK_TURNS, lambda: rules.diagnose_all(patients), lambda: tree.predict_proba(encoded(patients)))
 
 
 if __name__ == "__main__":
