@@ -111,9 +111,8 @@ class Database(History, Screening, Study):
 
         `force` displaces rules that were edited by hand. The other keywords are those of `learn`.
         """
-        from pyarrow import default_memory_pool
-
         from rulegen.learning import learned
+        from rulegen.memory import give_back
 
         chosen = Settings.of(settings)
         if query is None and source is None:
@@ -123,7 +122,7 @@ class Database(History, Screening, Study):
         cases = self._with_confirmed(prepared.cases, prepared.recipe)
         if added := len(cases) - len(prepared.cases):
             notices.info(Message("Confirmed consultations that join the cases: {count}.", count=added))
-        default_memory_pool().release_unused()  # Arrow keeps what the records took, and NumPy cannot use it.
+        give_back(len(cases))
         return self._stored(learned(cases, prepared.recipe, chosen), provenance, force)
 
     def _local_cases(self, table: str | None, settings: Settings, force: bool) -> "tuple[Preparation, Provenance]":

@@ -58,7 +58,7 @@ class _Workspace(NamedTuple):
     search: Search
     deal: Deal
     cases: Records
-    entries: Integers
+    entries: Integers  # in the same memory
 
 
 def grow(training: Training, lists: Integers, method: Method, pool: Executor) -> Grown:
@@ -69,8 +69,8 @@ def grow(training: Training, lists: Integers, method: Method, pool: Executor) ->
     def take_turn(pile: _Pile, workspace: _Workspace | None) -> tuple[Grown, _Pile, _Workspace | None]:
         if workspace is None:
             size = int(pile.limit - pile.waiting[0]["start"])
-            deal = new_deal(table, size, method.spreads)
-            workspace = _Workspace(method.new_search(size), deal, np.empty(size, CASE), np.empty(size, np.int64))
+            deal, dealt = new_deal(table, size, method.spreads), np.empty(size, CASE)
+            workspace = _Workspace(method.new_search(size), deal, dealt, dealt.view(np.int64))
         waiting = np.empty(len(pile.waiting) + len(workspace.deal.known) + _NODES_A_TURN, _WAITING)
         waiting[: len(pile.waiting)] = pile.waiting
         grown, height, pile = harvest.blank(), len(pile.waiting), pile._replace(waiting=waiting)
@@ -82,11 +82,11 @@ def grow(training: Training, lists: Integers, method: Method, pool: Executor) ->
     running = {pool.submit(take_turn, root, None)}
     while running:
         done, running = wait(running, return_when=FIRST_COMPLETED)
-        for turn in done:
-            grown, pile, workspace = turn.result()
+        while done:
+            grown, pile, workspace = done.pop().result()  # A turn that was kept would keep its workspace.
             harvest.add(grown, pile.waiting["parent"])
             limits = limits._replace(least_score=harvest.least_score)
-            if len(pile.waiting) > 1 and len(running) + len(done) < thread_count():
+            if len(pile.waiting) > 1 and len(running) + len(done) + 1 < thread_count():
                 (lower, pile), workspace = _halves(pile), None  # Half a pile needs a smaller workspace.
                 running.add(pool.submit(take_turn, lower, None))
             if len(pile.waiting):

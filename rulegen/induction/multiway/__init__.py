@@ -10,6 +10,7 @@ from rulegen.induction.multiway.skeleton import skeleton_of
 from rulegen.induction.multiway.tally import tally
 from rulegen.induction.sample import steered_by_costs
 from rulegen.induction.table import Training, tabulate
+from rulegen.memory import give_back
 from rulegen.records.costs import cost_matrix
 from rulegen.rules.size import LEAST_CP, pruned
 from rulegen.schema import Cases
@@ -25,6 +26,8 @@ def multiway_tree(cases: Cases, settings: Settings) -> Tree:
         grown = grow(training, lists, method_for(steered, training, settings), pool)
     del lists  # The largest array, and only growth needs it.
     skeleton = skeleton_of(grown, training, collapses=settings.algorithm == "c45")
+    del grown
+    give_back(len(cases))
     if settings.prune:
         prune(skeleton, training, settings.pruning_confidence)
     if settings.costs:
