@@ -267,3 +267,16 @@ def test_a_rule_takes_its_share_of_the_patients_whatever_is_unknown(records):
     for patient, like in [({}, cough | ~cough), ({"Batuk": "Ya", "Demam": "Ya"}, cough & fever)]:
         d = diagnosed(rules, patient)
         assert d.weights[d.rules.index(1)] == pytest.approx((cough & cold & fever)[like].mean(), abs=0.01)
+
+
+def test_a_file_whose_version_was_deleted_is_an_edit_of_the_active_one(db, sql):
+    text = db.build().export()
+    db.build()
+    sql("DELETE FROM rulegen_versions WHERE version = 1")
+    assert db.load_text(text).version == 3
+    with pytest.raises(RulegenError, match="no version 1"):
+        db.rules(1)
+
+
+def test_zero_has_no_sign():
+    assert read_rules("IF Selisih > -0.0 THEN Naik").rule(1).premise == "Selisih > 0"

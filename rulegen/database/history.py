@@ -31,7 +31,7 @@ class History(Base):
         from rulegen.editing import read_rules
         from rulegen.editing.syntax import version_named
 
-        stored = range(1, self._if_built(versions.next_version) or 1)
+        stored = self._if_built(versions.numbers) or []
         version = named if (named := version_named(text)) in stored else self.active_version()
         base = self.rules(version) if version else None
         name, cases = self._past_cases(base) or ("", None)

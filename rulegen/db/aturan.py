@@ -48,8 +48,11 @@ def was_edited(connection: sa.Connection) -> bool:
         return True
     # In one statement, so that a build cannot come between the two.
     both = sa.select(active.c.aturan_digest, aturan).outerjoin_from(active, aturan, sa.true())
-    rows = sorted(connection.execute(both).all(), key=itemgetter(2))
-    found = _digest([row[1:] for row in rows if row[2] is not None])  # Without rules, the one row has no number.
+    number_of = itemgetter(both.selected_columns.keys().index("number"))  # By name it is slow.
+    rows = sorted(connection.execute(both).all(), key=number_of)
+    found = _digest(
+        [row[1:] for row in rows if number_of(row) is not None]
+    )  # Without rules, the one row has no number.
     return not rows or found != (rows[0].aturan_digest or _digest([]))
 
 

@@ -43,9 +43,9 @@ def listing_of(rows: Rows, schema: Schema) -> Listing:
 
 
 def _columns(rules: Sequence[Listed]) -> Iterator[Iterable[Any]]:
-    as_text = cache(lambda condition: as_json([condition.attribute, condition.op, condition.value]))
+    condition_json = cache(lambda condition: as_json([condition.attribute, condition.op, condition.value]))
     yield range(1, len(rules) + 1)
-    yield (f"[{','.join(map(as_text, listed.conditions))}]" for listed in rules)
+    yield (f"[{','.join(map(condition_json, listed.conditions))}]" for listed in rules)
     yield (listed.conclusion for listed in rules)
     yield (listed.concludes for listed in rules)
     for name in "shares", "class_cases", "probabilities":

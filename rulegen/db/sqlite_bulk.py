@@ -98,15 +98,15 @@ def insertions(into: str, block: Sequence[Any]) -> list[tuple[str, Iterator[list
             cases = "".join(f" WHEN {code << 2 * place} THEN '{value}'" for code, value in enumerate(values))
             selected.append(f"CASE column{number + 1} & {3 << 2 * place}{cases} END" if cases else "NULL")
         else:
-            parameters.append(_objects(cells))
+            parameters.append(_for_numpy(cells))
             selected.append(f"column{len(parameters)}")
     abreast, count = max(min(_MOST_PARAMETERS // len(parameters), 200), 1), len(block[0])
     head, marks = f"INSERT INTO {into} SELECT {', '.join(selected)} FROM", f"({', '.join('?' * len(parameters))})"
     even = count - count % abreast
     return [
-        (f"{head} (VALUES {', '.join([marks] * rows)})", _rows([column[span] for column in parameters], rows))
-        for span, rows in ((slice(even), abreast), (slice(even, None), count - even))
-        if 0 < rows <= count
+        (f"{head} (VALUES {', '.join([marks] * rows)})", _rows([column[start:end] for column in parameters], rows))
+        for start, end, rows in ((0, even, abreast), (even, count, count - even))
+        if start < end
     ]
 
 
@@ -124,7 +124,7 @@ def _are_literals(values: Any) -> bool:
     return len(values) <= _FEW_VALUES and all(len(text) < 100 and "\0" not in text for text in values.to_pylist())
 
 
-def _objects(cells: Any) -> Any:
+def _for_numpy(cells: Any) -> Any:
     """An array that NumPy turns into the cells' objects, with None or NaN for NULL."""
     if is_compact(cells):
         return np.array([*cells.dictionary.to_pylist(), None], object)[cells.indices.fill_null(-1).to_numpy()]

@@ -37,11 +37,11 @@ def summaries(connection: sa.Connection) -> list[VersionSummary]:
             if has_lists and (figures := first(tables.lists.c.figures, version)):
                 whole = json.loads(figures)
                 method, cases = "edited" if whole["is_edited"] else "simplify", sum(whole["class_cases"] or ())
-                rules = first(listed.number, version, listed.number.desc())
+                rules = int(first(listed.number, version, listed.number.desc()))
             else:
                 method = json.loads(settings)["algorithm"]
-                cases = sum(dict.values(json.loads(first(nodes.class_cases, version, nodes.node))))
-                rules = first(nodes.rule_number, version, nodes.node.desc())  # The last node is a leaf.
+                cases = sum(json.loads(first(nodes.class_cases, version, nodes.node)).values())
+                rules = int(first(nodes.rule_number, version, nodes.node.desc()))  # The last node is a leaf.
         when = created_at.replace(tzinfo=UTC, microsecond=0)
         return VersionSummary(version, version == active, when, method, target, rules, round(cases))
 

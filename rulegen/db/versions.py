@@ -34,6 +34,10 @@ def next_version(connection: sa.Connection) -> int:
     return 1 + (connection.scalar(sa.select(sa.func.max(tables.versions.c.version))) or 0)
 
 
+def numbers(connection: sa.Connection) -> list[int]:
+    return list(connection.scalars(sa.select(tables.versions.c.version)))
+
+
 def is_edited(connection: sa.Connection, number: int | None) -> bool:
     figures = connection.scalar(sa.select(tables.lists.c.figures).where(tables.lists.c.version == number))
     return bool(figures and json.loads(figures)["is_edited"])
@@ -63,8 +67,8 @@ def load(connection: sa.Connection, number: int) -> Version:
         selection = table.select().where(table.c.version == number).order_by(*table.primary_key)
         return list(connection.execute(selection).all())
 
-    newest = next_version(connection) - 1
-    if number not in range(1, newest + 1):
+    if number not in (stored := numbers(connection)):
+        newest = max(stored, default=0)
         raise RulegenError("There is no version {version}. The newest is {last}.", version=repr(number), last=newest)
     (row,) = rows(tables.versions)
     attributes = (
@@ -91,7 +95,7 @@ def load(connection: sa.Connection, number: int) -> Version:
 def undamaged(version: int) -> Iterator[None]:
     try:
         yield
-    except (ValueError, LookupError, TypeError, OverflowError):
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
         raise RulegenError("The rows of version {version} are damaged. Run: rulegen build", version=version) from None
 
 

@@ -82,7 +82,7 @@ class Binder:
         if (values := self._values[name]) is None:
             if op in ("in", "not in"):
                 raise mistake(clause.line, Message("{name} is a number. Compare it with <, <=, > or >=.", name=name))
-            return Condition(name, op, self._number(name, clause))
+            return Condition(name, op, self._number(name, clause) + 0.0)  # -0.0 becomes 0.0
         if op in _ORDERINGS:
             problem = Message("{name} is not a number. Its values are: {values}", name=name, values=list(values)[:12])
             raise mistake(clause.line, problem)

@@ -54,12 +54,12 @@ def _tried(view: RuleList, cases: Cases) -> tuple[ListNetwork, Floats]:
     """The network with the shares that it lacks; and node by label, the cases that each step or new rule wins."""
     network, rules = view.network, [view.listing.rules[i] for i in view.order]
     next_wanted = next_among(np.array([bool(r.concludes) or (r.is_new and r.class_cases is None) for r in rules]))
-    winners, outcomes = np.zeros((len(view), cases.schema.labels)), Outcomes(network, view.conditions[1])
-    every, masses, scratch = np.arange(len(view) + 1), cases.masses.copy(), scratch_for(view.room, cases)
+    winners, outcomes = np.zeros((len(view), cases.schema.labels)), Outcomes(network, view.conditions.kinds)
+    next_of_all, masses, scratch = np.arange(len(view) + 1), cases.masses.copy(), scratch_for(view.room, cases)
     for rows, block in blocks_of(cases):
         drawn = np.flatnonzero(_lots(block) <= _MOST_TRIALS / (len(view) * len(cases)))
         labels = cases.labels[rows].astype(np.int64)
-        _count_winners(network, every, next_wanted, block, labels, masses[rows], *scratch, winners)
+        _count_winners(network, next_of_all, next_wanted, block, labels, masses[rows], *scratch, winners)
         outcomes.add(block.take(drawn, axis=1), masses[rows][drawn])
     return outcomes.network_with_shares(masses.sum()), winners
 
@@ -75,7 +75,7 @@ def _lots(block: Floats) -> Floats:
 @kernel
 def _count_winners(
     network: ListNetwork,
-    every: Integers,
+    next_of_all: Integers,
     next_wanted: Integers,
     block: Floats,
     labels: Integers,
@@ -93,9 +93,9 @@ def _count_winners(
             start, end = network.first_rule[stage], network.first_rule[stage + 1]
             if network.first_possible(patient, start, next_wanted) >= end:
                 continue
-            rule = network.first_possible(patient, start, every)
+            rule = network.first_possible(patient, start, next_of_all)
             while rule < end and _is_open(network, rule, patient):
-                rule = network.first_possible(patient, rule + 1, every)
+                rule = network.first_possible(patient, rule + 1, next_of_all)
             if rule < end:
                 winners[rule, labels[row]] += masses[row]
 

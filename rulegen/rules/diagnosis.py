@@ -112,6 +112,7 @@ def status_of(weakness: int) -> str:
 
 
 def note_of(rules: Rules, remarks: Iterable[Message], unknown: list[str], weakness: int, lang: str) -> str:
+    """A batch puts its own names in the place of `unknown`, so they must come once, and not shape the sentence."""
     sentences = list(remarks)
     if unknown:
         sentences.append(Message("Unknown: {names}.", names=unknown))

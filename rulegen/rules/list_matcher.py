@@ -52,14 +52,14 @@ class ListNetwork(NamedTuple):
                         nodes[count], weights[count], count = nodes[i], 0.0, count + 1
         return count, weakness
 
-    def first_possible(self, patient: Any, start: int, next_among: Any) -> int:
+    def first_possible(self, patient: Any, start: int, next_chosen: Any) -> int:
         """Of some rules, the first from `start` that no known finding rules out; else the number of all rules."""
-        rule = next_among[start]
+        rule = next_chosen[start]
         while rule < len(self.conclusion):
             for condition in range(self.first_condition[rule], self.first_condition[rule + 1]):
                 value = patient[self.attribute[condition]]
                 if value == value and not holds(self, condition, value):
-                    rule = next_among[self.beyond[condition]]
+                    rule = next_chosen[self.beyond[condition]]
                     break
             else:
                 break

@@ -37,7 +37,7 @@ def review(rules: RuleList) -> Review:
 class _Atoms:
     def __init__(self, rules: RuleList) -> None:
         self._values = {a.name: {value: i for i, value in enumerate(a.values or ())} for a in rules.schema.attributes}
-        distinct = rules.conditions[0]
+        distinct = rules.conditions.distinct
         cuts: dict[str, set[float]] = {name: set() for name in self._values}
         for condition in distinct:
             cuts[condition.attribute] |= {condition.value} if isinstance(condition.value, float) else set()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from graphlib import TopologicalSorter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,11 @@ from rulegen.rules.network import network_of
 from rulegen.rules.rule import Condition, Rule, check_number
 from rulegen.schema import Floats, Schema
 from rulegen.tree import LEAF, NOWHERE, Integers, Tree
+
+
+class Conditions(NamedTuple):
+    distinct: list[Condition]
+    kinds: Integers  # for each condition of the network, its place among those
 
 
 class RuleList:
@@ -74,11 +79,10 @@ class RuleList:
         return Key(probabilities, votes if is_overruled.any() else votes[:0], self.costs, np.array(self.order) + 1)
 
     @cached_property
-    def conditions(self) -> tuple[list[Condition], Integers]:
-        """The distinct ones, and for each of the network's its place among them."""
+    def conditions(self) -> Conditions:
         places: dict[Condition, int] = {}
         kinds = [places.setdefault(each, len(places)) for i in self.order for each in self.listing.rules[i].conditions]
-        return list(places), np.array(kinds, np.int64)
+        return Conditions(list(places), np.array(kinds, np.int64))
 
     @cached_property
     def network(self) -> ListNetwork:

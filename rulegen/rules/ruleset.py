@@ -129,11 +129,8 @@ class RuleSet:
             return (later, *opposite) if later.op[0] == ">" else (*opposite, later)
         attribute = next(attribute for attribute in self.schema.attributes if attribute.name == later.attribute)
         values, tests = attribute.values or (), [(each.values, each.op == "not in") for each in (*earlier, later)]
-        return (
-            _among(
-                attribute, np.array([all((value in named) != denies for named, denies in tests) for value in values])
-            ),
-        )
+        fits = [all((value in named) != denies for named, denies in tests) for value in values]
+        return (_among(attribute, np.array(fits)),)
 
 
 def condition_on(attribute: Attribute, threshold: float, leads_here: Any, is_strict: bool) -> Condition:

@@ -43,9 +43,9 @@ def _edges(program: Program, walk: Walk) -> dict[str, Any]:
                 known[key] += [outcome] * (outcome != UNKNOWN)
         finding = findings[walk.network.attribute[test]]
         for (kind, target), outcomes in known.items():
-            passes = walk.having(test, outcomes) if outcomes else None
+            having = walk.having(test, outcomes) if outcomes else None
             edges = {"test": to_test, "rest": to_rest, "doubt": doubts}[kind]
-            edges[target].append(Edge(test, finding, passes, shares[kind, target]))
+            edges[target].append(Edge(test, finding, having, shares[kind, target]))
     resting = [program.answers[node] for node in to_rest if node >= 0]
     return {"to_test": to_test, "to_rest": to_rest, "doubts": doubts, "resting": resting}
 
