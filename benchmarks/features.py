@@ -103,6 +103,8 @@ INTERFACES = {"python": in_python, "command": as_commands, "web": on_the_web}
 
 def timings(cases: pd.DataFrame, interfaces: list[str]) -> list[dict[str, str]]:
     patients, columns = cases.drop(columns=TARGET), []
+    for algorithm in "c45", "cart":  # An attribute of many values needs loops of its own.
+        rulegen.learn(cases, algorithm=algorithm, max_depth=1)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         save(cases, "cases.csv")
         python("-c", IMPORT, "peer.db")
@@ -125,8 +127,7 @@ def timed(work: Callable[[], object], unit: float) -> str:
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
     chosen = arguments(__doc__, rows=[300, 100_000], shapes=["symptoms"], interfaces=list(INTERFACES))
-    for shape in chosen.shapes:
-        timings(cases_of(shape, 1000, chosen.seed), ["python"])  # Compile and import everything.
+    timings(cases_of("gaps", 300, chosen.seed), ["python"])  # Compile and import everything.
     tables = list(product(chosen.shapes, chosen.rows))
     columns = [each for table in tables for each in timings(cases_of(*table, chosen.seed), chosen.interfaces)]
     header = [f"{shape}, {rows:,}, {interface}" for shape, rows in tables for interface in chosen.interfaces]

@@ -5,12 +5,9 @@ import sys
 
 import pyarrow as pa
 
-_MANY_CASES = 500_000  # With fewer, asking for it again would cost more than it saves.
 
-
-def give_back(cases: int) -> None:
+def give_back() -> None:
     """NumPy cannot use what Arrow has freed, nor with glibc one thread what another has."""
-    if cases > _MANY_CASES:
-        pa.default_memory_pool().release_unused()
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -1,11 +1,15 @@
 """ID3, C4.5 as it is taught, and value groups."""
 
+import gc
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from support import TARGET, random_cases
 
 import rulegen
+from rulegen.demo import synthetic_records
 
 
 def entropy(labels):
@@ -83,3 +87,18 @@ def test_light_patients_do_not_let_fractions_be_split_without_end(settings):
 def test_a_light_patient_gets_a_branch_where_nothing_is_missing():
     cases = pd.DataFrame({"G": [*"xxy"], "w": [2, 2, 0.01], TARGET: [*"AAB"]})
     assert [rule.conclusion for rule in rulegen.learn(cases, algorithm="id3", weights="w")] == ["A", "B"]
+
+
+def test_learning_frees_its_cases_without_the_garbage_collector():
+    """The command line seldom collects, so each fold of an evaluation would keep its copy."""
+    records = synthetic_records(20_000)
+    rulegen.learn(records)
+    gc.disable()
+    tracemalloc.start()
+    try:
+        rulegen.learn(records)
+        left, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert left < peak / 50

@@ -24,8 +24,8 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # The libraries make many objects as they load, and looking for garbage among them slows every command.
-    gc.set_threshold(200_000, 20, 20)
+    # Libraries and rules make many objects as they load, and looking for garbage among them slows every command.
+    gc.set_threshold(200_000 if "serve" in sys.argv else 1_000_000, 20, 20)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -122,7 +122,7 @@ class Database(History, Screening, Study):
         cases = self._with_confirmed(prepared.cases, prepared.recipe)
         if added := len(cases) - len(prepared.cases):
             notices.info(Message("Confirmed consultations that join the cases: {count}.", count=added))
-        give_back(len(cases))
+        give_back()
         return self._stored(learned(cases, prepared.recipe, chosen), provenance, force)
 
     def _local_cases(self, table: str | None, settings: Settings, force: bool) -> "tuple[Preparation, Provenance]":

@@ -17,6 +17,8 @@ from rulegen.schema import Cases
 from rulegen.settings import Settings
 from rulegen.tree import Tree
 
+_MANY_CASES = 2_000_000  # With fewer, memory is no worry, and asking for it again takes time.
+
 
 def multiway_tree(cases: Cases, settings: Settings) -> Tree:
     """Costs weigh the classes while the tree is grown and pruned, but not when its cases are counted."""
@@ -27,7 +29,8 @@ def multiway_tree(cases: Cases, settings: Settings) -> Tree:
     del lists  # The largest array, and only growth needs it.
     skeleton = skeleton_of(grown, training, collapses=settings.algorithm == "c45")
     del grown
-    give_back(len(cases))
+    if len(cases) > _MANY_CASES:
+        give_back()
     if settings.prune:
         prune(skeleton, training, settings.pruning_confidence)
     if settings.costs:

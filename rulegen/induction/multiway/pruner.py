@@ -49,43 +49,48 @@ class _Pruning(NamedTuple):
 
 
 def prune(skeleton: Skeleton, training: Training, confidence: float) -> Records:
-    """Prune in place, the children of a large node side by side. The verdicts know a test by its `first_child`."""
-    table = training.table
+    """Prune in place. The verdicts know a test by its `first_child`."""
     pruned, verdicts = (np.zeros(len(skeleton.splits), kind) for kind in (_PRUNED, _VERDICT))
-    pruning = _Pruning(*skeleton, pruned, verdicts, confidence, NormalDist().inv_cdf(1 - confidence))
-    part = max(_SMALLEST_PART, len(training.cases) // (_PARTS_A_THREAD * thread_count()))
-    cores, ended = threading.Semaphore(thread_count()), threading.Event()
-
-    def errors_after_pruning(node: int, cases: Records, held: int) -> float:
-        with cores:  # Held between turns too, so that few stacks take room at once.
-            descent, height = new_descent(table, node, cases), 1
-            shared = bool(descent.frames[0]["weight"] > part and held < _MOST_COPIES * len(training.cases))
-            while height and not ended.is_set():
-                height, handed_over = _prune(table, pruning, descent, height, shared)
-                if handed_over:
-                    children, descent = descent.frames[1:height], without_room(descent, height, table, cases)
-                    descent.frames[0]["returned"] += errors_of_children(children, descent.cases, held + len(cases))
-                    height = 1
-                descent = with_room(descent, height)
-        return float(pruning.pruned[node]["errors"])
-
-    def errors_of_children(children: Records, cases: Records, held: int) -> float:
-        parts = [cases[child["start"] : child["end"]] for child in children]
-        cores.release()
-        try:
-            with thread_pool() as pool:
-                return sum(pool.map(errors_after_pruning, children["node"], parts, repeat(held)))
-        finally:
-            cores.acquire()
-
+    crew = _Crew(training, _Pruning(*skeleton, pruned, verdicts, confidence, NormalDist().inv_cdf(1 - confidence)))
     progress.info(Message("Pruning the tree"))
     with thread_pool() as pool:
         try:
-            pool.submit(errors_after_pruning, 0, training.cases, 0).result()
+            pool.submit(crew.errors_after_pruning, 0, training.cases, 0).result()
         finally:
-            ended.set()  # After Ctrl-C the threads stop at their next turn.
+            crew.ended.set()  # After Ctrl-C the threads stop at their next turn.
     training.cases[training.cases["row"].astype(np.intp)] = training.cases.copy()  # back in the order of their rows
     return verdicts
+
+
+class _Crew:
+    """The threads that prune the children of a large node side by side."""
+
+    def __init__(self, training: Training, pruning: _Pruning) -> None:
+        self._table, self._pruning, self._most_held = training.table, pruning, _MOST_COPIES * len(training.cases)
+        self._part = max(_SMALLEST_PART, len(training.cases) // (_PARTS_A_THREAD * thread_count()))
+        self._cores, self.ended = threading.Semaphore(thread_count()), threading.Event()
+
+    def errors_after_pruning(self, node: int, cases: Records, held: int) -> float:
+        with self._cores:  # Held between turns too, so that few stacks take room at once.
+            descent, height = new_descent(self._table, node, cases), 1
+            shared = bool(descent.frames[0]["weight"] > self._part and held < self._most_held)
+            while height and not self.ended.is_set():
+                height, handed_over = _prune(self._table, self._pruning, descent, height, shared)
+                if handed_over:
+                    children, descent = descent.frames[1:height], without_room(descent, height, self._table, cases)
+                    descent.frames[0]["returned"] += self._errors_of(children, descent.cases, held + len(cases))
+                    height = 1
+                descent = with_room(descent, height)
+        return float(self._pruning.pruned[node]["errors"])
+
+    def _errors_of(self, children: Records, cases: Records, held: int) -> float:
+        parts = [cases[child["start"] : child["end"]] for child in children]
+        self._cores.release()
+        try:
+            with thread_pool() as pool:
+                return sum(pool.map(self.errors_after_pruning, children["node"], parts, repeat(held)))
+        finally:
+            self._cores.acquire()
 
 
 @kernel
