@@ -51,6 +51,9 @@ class Server:
             )
 
     def run(self) -> None:
+        for name in self.app.jinja_env.list_templates(["jinja"]):
+            if name.startswith("web/"):
+                self.app.jinja_env.get_template(name)  # Compiling one takes ten times as long as showing it.
         self._server.run()
 
 
