@@ -203,6 +203,7 @@ def test_tables_in_an_attached_database_are_left_alone(records, sql, dump):
         "children = '[1]'",
         "attribute = 99",
         "attribute = -2",
+        "attribute = (SELECT count(*) FROM rulegen_attributes), threshold = NULL, children = '[]'",
         "threshold = NULL, attribute = NULL",
         "children = '[0,0]'",
         "class_cases = '{'",

@@ -123,7 +123,8 @@ def _read_tests(
     lengths, routes = _integers(map(len, children)), _integers(chain.from_iterable(children))
     # The compiled matcher trusts its indices.
     values = np.array([*(-1 if a.values is None else len(a.values) for a in schema.attributes), 0])[attribute]
-    fits = (attribute >= LEAF) & (lengths == np.where(values < 0, 2, values)) & (np.isnan(threshold) == (values >= 0))
+    exists = (attribute >= LEAF) & (attribute < len(schema.attributes))
+    fits = exists & (lengths == np.where(values < 0, 2, values)) & (np.isnan(threshold) == (values >= 0))
     leads_down = (np.repeat(_integers(nodes), lengths) < routes) & (routes < count) | (routes == NOWHERE)
     if not (fits.all() and leads_down.all() and min(nodes, default=0) >= 0):
         raise ValueError
