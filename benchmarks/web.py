@@ -73,7 +73,7 @@ def page_rows(owner: Owner) -> Iterator[list[str]]:
     yield row("a question", question)
     yield row("why", question + "&why")
     answers = {f"answer-{place}": 1 for place in range(40)}
-    owner.settled(owner.ask("/consult/form", version=2, **answers)[1])
+    owner.send("/consult/form", version=2, **answers)
     yield row("a result", "/history/1?lang=id")
 
 

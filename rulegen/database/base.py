@@ -1,8 +1,8 @@
 """What every use case needs: transactions, rows, and the stored rule bases."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import sqlalchemy as sa
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
     from rulegen.db.sources import Rows
 
+T = TypeVar("T")
+
 Provenance = tuple[str, str | None, int | None]
 """The fields of an `Origin` after its version."""
 
@@ -35,21 +37,31 @@ class Base:
 
     def rules(self, version: int | None = None) -> RuleBase:
         """The active rule base, or an earlier version."""
-        if self._store.exists():
-            with self._transaction(writes=False) as connection:
-                active = aturan.active_version(connection) if migrate.revision(connection) else None
-                if active is not None:
-                    if version is None and aturan.was_edited(connection):
-                        notices.warning(
-                            Message(
-                                "Aturan was changed by hand. That has no effect: version {version} is used as built.",
-                                version=active,
-                            )
-                        )
-                    return RuleBase(*versions.load(connection, active if version is None else version))
+
+        def read(connection: sa.Connection) -> versions.Version | None:
+            if (active := aturan.active_version(connection)) is None:
+                return None
+            if version is None and aturan.was_edited(connection):
+                notices.warning(
+                    Message(
+                        "Aturan was changed by hand. That has no effect: version {version} is used as built.",
+                        version=active,
+                    )
+                )
+            return versions.load(connection, active if version is None else version)
+
+        if stored := self._if_built(read):
+            return RuleBase(*stored)
         raise RulegenError(
             "There is no rule base in {database} yet. Import records and run: rulegen build", database=self._store.name
         )
+
+    def _if_built(self, read: Callable[[sa.Connection], T]) -> T | None:
+        """None if rulegen has not yet made its tables here."""
+        if not self._store.exists():
+            return None
+        with self._transaction(writes=False) as connection:
+            return read(connection) if migrate.revision(connection) else None
 
     def _stored(self, rules: RuleBase, provenance: Provenance, force: bool, is_edit: bool = False) -> RuleBase:
         """Store a new version and make it the active one, unless it is learned and would displace an expert's edit."""

@@ -1,12 +1,9 @@
 """Versions: loading edited rules, pruning, comparing, and going back."""
 
 import os
-from collections.abc import Callable
 from dataclasses import astuple
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
-
-import sqlalchemy as sa
+from typing import TYPE_CHECKING
 
 from rulegen.database.base import Base, guard_aturan
 from rulegen.db import aturan, migrate, versions
@@ -16,8 +13,6 @@ from rulegen.rulebase import RuleBase
 
 if TYPE_CHECKING:
     from rulegen.comparison import Difference
-
-T = TypeVar("T")
 
 _MOST_BYTES = 500_000_000
 
@@ -73,12 +68,6 @@ class History(Base):
 
     def active_version(self) -> int | None:
         return self._if_built(aturan.active_version)
-
-    def _if_built(self, read: Callable[[sa.Connection], T]) -> T | None:
-        if not self._store.exists():
-            return None
-        with self._transaction(writes=False) as connection:
-            return read(connection) if migrate.revision(connection) else None
 
 
 def _text(path: Path) -> str:

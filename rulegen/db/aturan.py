@@ -50,9 +50,8 @@ def was_edited(connection: sa.Connection) -> bool:
     both = sa.select(active.c.aturan_digest, aturan).outerjoin_from(active, aturan, sa.true())
     number_of = itemgetter(both.selected_columns.keys().index("number"))  # By name it is slow.
     rows = sorted(connection.execute(both).all(), key=number_of)
-    found = _digest(
-        [row[1:] for row in rows if number_of(row) is not None]
-    )  # Without rules, the one row has no number.
+    # Without rules, the one row has no number.
+    found = _digest([row[1:] for row in rows if number_of(row) is not None])
     return not rows or found != (rows[0].aturan_digest or _digest([]))
 
 
